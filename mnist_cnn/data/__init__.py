@@ -1,0 +1,1 @@
+"""Labelled pictures: MNIST, users' own data, batches and distortions. No TensorFlow."""

@@ -1,0 +1,49 @@
+"""IDX, MNIST's file format: 0, 0, 8, the number of dimensions, each one's size, then the bytes."""
+
+import gzip
+import math
+import struct
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from mnist_cnn.data.dataset import check_size
+from mnist_cnn.errors import InputError
+
+
+def read_idx(path: Path, dimensions: int) -> np.ndarray:
+    expected = bytes([0, 0, 8, dimensions])
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            if (magic := file.read(4)) != expected:
+                raise InputError(
+                    f"{path}: wrong magic number 0x{magic.hex()}, not 0x{expected.hex()}"
+                )
+            shape = struct.unpack(f">{dimensions}I", file.read(4 * dimensions))
+            size = math.prod(shape)
+            check_size(path, size)
+            content = file.read(size + 1)
+    except (EOFError, struct.error, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path}: cut off or damaged ({error})") from error
+    if len(content) != size:
+        problem = "cut off" if len(content) < size else "too long"
+        raise InputError(f"{path}: {problem}: its header promises {size:,} bytes of data")
+    return np.frombuffer(content, np.uint8).reshape(shape)
+
+
+def find_idx(folder: Path, part: str) -> list[Path]:
+    """The images file and the labels file of `part` ("train" or "t10k"), or neither."""
+    images, labels = (
+        sorted(
+            path
+            for ending in ("", ".gz")
+            for path in folder.glob(f"{part}-{kind}[-.]idx?-ubyte{ending}")
+            if path.is_file()
+        )
+        for kind in ("images", "labels")
+    )
+    if bool(images) != bool(labels):
+        missing = "labels" if images else "images"
+        raise InputError(f"{(images or labels)[0]}: its {part}-{missing} file is missing")
+    return images[:1] + labels[:1]

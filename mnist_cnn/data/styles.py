@@ -1,0 +1,71 @@
+"""Ways of writing that MNIST's American writers hardly used, made from their digits."""
+
+import numpy as np
+
+from mnist_cnn.data.dataset import Examples
+
+ROWS, COLUMNS = np.mgrid[:28, :28].astype(np.float32)
+
+
+def add_styles(batch: Examples, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Restyle some of a batch. Returns its pictures, [n, 28, 28] from 0 to 1, and its labels."""
+    images = batch.images[..., 0].astype(np.float32) / 255
+    labels = batch.labels.copy()
+    for i, chance in enumerate(rng.random(len(batch))):
+        name = batch.classes[labels[i]]
+        if name == "1" and chance < 0.35:
+            images[i] = centred(continental_one(images[i], rng))
+        elif name == "7" and chance < 0.25:
+            images[i] = centred(continental_seven(images[i], rng))
+        elif name == "6" and chance < 0.1 and "9" in batch.classes:
+            images[i] = centred(images[i, ::-1, ::-1])  # upside down, it is a 9 with a curled tail
+            labels[i] = batch.classes.index("9")
+    return images, labels
+
+
+def continental_one(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A 1 with an up-stroke, and sometimes a foot."""
+    top, bottom = stem(image, 0.05), stem(image, 0.95)
+    down = bottom - top
+    angle = np.arctan2(down[1], down[0]) - np.radians(rng.uniform(22, 60))  # from straight down
+    angle = max(angle, np.radians(-65))  # any flatter, and it would be a 7
+    length = rng.uniform(0.3, 0.95) * np.hypot(*down)
+    pen = rng.uniform(1.8, 2.8)
+    image = with_line(image, top, top + length * np.array([np.cos(angle), np.sin(angle)]), pen)
+    if rng.random() < 0.25:
+        half = np.array([rng.uniform(-0.7, 0.7), rng.uniform(3, 7)])
+        image = with_line(image, bottom - half, bottom + half, pen)
+    return image
+
+
+def continental_seven(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A 7 with a bar through it, and sometimes a hook where it starts."""
+    if rng.random() < 0.3:
+        corner = np.array(np.divmod(np.argmin(ROWS + 2 * COLUMNS + 99 * (image < 0.5)), 28)) + 0.5
+        image = with_line(image, corner, corner + rng.uniform([2, -2], [6, 0.5]), pen=2)
+    middle = stem(image, rng.uniform(0.5, 0.65))
+    along = np.array([rng.uniform(-0.25, 0.1), 1])
+    left, right = rng.uniform(3, 7, size=2)
+    return with_line(image, middle - left * along, middle + right * along, rng.uniform(1.6, 2.6))
+
+
+def stem(image: np.ndarray, depth: float) -> np.ndarray:
+    """The middle of the ink as (row, column), at a depth from 0 (its top) to 1 (its bottom)."""
+    rows = np.flatnonzero(image.max(axis=1) >= image.max() / 2)
+    row = rows[round(depth * (len(rows) - 1))]
+    return np.array([row, np.average(np.arange(28), weights=image[row] + 1e-6)])
+
+
+def with_line(image: np.ndarray, start: np.ndarray, end: np.ndarray, pen: float) -> np.ndarray:
+    down, across = end - start
+    y, x = ROWS - start[0], COLUMNS - start[1]
+    nearest = np.clip((y * down + x * across) / (down**2 + across**2 + 1e-6), 0, 1)
+    distance = np.hypot(y - nearest * down, x - nearest * across)
+    return np.maximum(image, np.clip(pen / 2 + 0.5 - distance, 0, 1))
+
+
+def centred(image: np.ndarray) -> np.ndarray:
+    """Move the centre of mass to the middle, where MNIST has it."""
+    mass = image.sum() + 1e-6
+    down, right = (round(14 - float((image * axis).sum() / mass)) for axis in (ROWS, COLUMNS))
+    return np.pad(image, 28)[28 - down : 56 - down, 28 - right : 56 - right]

@@ -1,0 +1,1 @@
+"""One short file for each network. Start with lecture.py."""

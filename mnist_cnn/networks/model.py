@@ -1,0 +1,66 @@
+"""A network in a graph of its own, between the placeholders that feed it and its scores."""
+
+import importlib
+import math
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow.compat.v1 as tf
+
+from mnist_cnn.data.dataset import as_rows
+from mnist_cnn.errors import InputError
+from mnist_cnn.networks import variants
+from mnist_cnn.networks.design import MAX_PARAMETERS, Design
+from mnist_cnn.networks.layers import LAYERS
+
+
+class Layer(NamedTuple):
+    name: str
+    output: tf.Tensor
+    parameters: int
+
+
+class Model:
+    def __init__(self, design: Design, he_init: bool = True, seed: int = 0) -> None:
+        # He's rule starts a weight smaller the more inputs its unit has. The lecture uses 0.1.
+        start = tf.variance_scaling_initializer(2.0)
+        if not he_init:
+            start = tf.truncated_normal_initializer(stddev=0.1)
+
+        self.graph = tf.Graph()
+        with self.graph.as_default(), tf.variable_scope("", initializer=start):
+            tf.set_random_seed(seed)
+            self.x = tf.placeholder(tf.float32, [None, math.prod(design.shape)], name="x")
+            self.keep_prob = tf.placeholder(tf.float32, [], name="keep_prob")
+            self.training = tf.placeholder_with_default(False, [], name="training")
+            image = tf.reshape(self.x, [-1, *design.shape], name="image")
+
+            inputs = image, len(design.classes), self.keep_prob
+            if design.options:
+                self.logits = variants.network(*inputs, self.training, **design.options)
+            else:
+                file = importlib.import_module(f"mnist_cnn.networks.{design.network}")
+                self.logits = file.network(*inputs)  # [n, classes]
+
+            self.variables = {v.op.name: v for v in tf.global_variables()}
+            self.layers = [
+                Layer(name, output, _count(tf.trainable_variables(f"{name}/")))
+                for name, output in tf.get_collection(LAYERS)
+            ]
+            self.parameters = _count(tf.trainable_variables())
+        if self.parameters > MAX_PARAMETERS:
+            raise InputError(
+                f"{self.parameters:,} parameters is over the limit of {MAX_PARAMETERS:,}"
+            )
+
+    def scores(self, session: tf.Session, images: np.ndarray) -> np.ndarray:
+        """The logits of any number of pictures, fed a few at a time to spare memory."""
+        size = max(1, 100_000 // images[0].size)
+        parts = (as_rows(images[start : start + size]) for start in range(0, len(images), size))
+        return np.concatenate(
+            [session.run(self.logits, feed_dict={self.x: x, self.keep_prob: 1.0}) for x in parts]
+        )
+
+
+def _count(variables: list[tf.Variable]) -> int:
+    return sum(variable.shape.num_elements() for variable in variables)

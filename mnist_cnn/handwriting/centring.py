@@ -1,0 +1,76 @@
+"""Making one digit look like MNIST's: their pen, their size, their position."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from mnist_cnn.handwriting.ink import INKED, TOUCHING, stroke_width
+from mnist_cnn.handwriting.marks import Mark
+
+# Stroke width as a share of the digit's size. Nearly all of MNIST lies between the outer two.
+THINNEST, USUAL, THICKEST = 0.075, 0.12, 0.24
+
+
+def cut_out(ink: np.ndarray, mark: Mark) -> np.ndarray:
+    """One digit's ink with its soft edges, and none of its neighbours'."""
+    top, left = max(mark.top - 1, 0), max(mark.left - 1, 0)
+    patch = ink[top : mark.bottom + 1, left : mark.right + 1]
+    own = np.zeros(patch.shape, bool)
+    own[mark.rows - top, mark.columns - left] = True
+    return _trimmed(patch * ndimage.maximum_filter(own, 3))
+
+
+def even_stroke(digit: np.ndarray) -> np.ndarray:
+    """Redraw a hairline or a very fat stroke with MNIST's usual pen."""
+    width = stroke_width(digit) / max(digit.shape)
+    if THINNEST <= width <= THICKEST:
+        return digit
+    large = np.pad(_scaled(digit, 80), 8)
+    inked = large > min(INKED, 0.5 * width * 80) * large.max()  # scaling down fades a hairline
+    if width < THINNEST:
+        grow = (USUAL * 80 - stroke_width(inked)) / 2
+        return _trimmed(np.clip(grow + 1 - ndimage.distance_transform_edt(~inked), 0, 1))
+    depth = ndimage.distance_transform_edt(inked)
+    return _trimmed(np.clip(depth - min((width - 0.18) * 40, depth.max() / 2), 0, 1))
+
+
+def centre(digit: np.ndarray) -> np.ndarray:
+    """Fit into 20x20, then place in 28x28 by centre of mass. Returns grey levels [28, 28, 1]."""
+    small = _scaled(digit, 20)
+    height, width = small.shape
+    row = small.sum(axis=1) @ np.arange(height) / small.sum()
+    column = small.sum(axis=0) @ np.arange(width) / small.sum()
+    top, left = (
+        min(max(round(14 - row), 0), 28 - height),
+        min(max(round(14 - column), 0), 28 - width),
+    )
+    canvas = np.zeros((28, 28, 1), np.uint8)
+    canvas[top : top + height, left : left + width, 0] = np.round(255 * small / small.max())
+    return canvas
+
+
+def looks_written(digit: np.ndarray) -> bool:
+    """False for a blob, a scribble, noise, or digits that have run together."""
+    height, width = digit.shape
+    size, pen = max(height, width), stroke_width(digit)
+    inked = digit > INKED
+    is_blob = pen > 0.3 * size or (inked.mean() > 0.7 and min(height, width) > 0.5 * size)
+    is_scribble = digit.sum() / pen > 5.5 * size  # the length of all strokes: an 8 has about 3.5
+    is_crumbs = (
+        np.bincount(ndimage.label(inked, TOUCHING)[0].ravel())[1:].max(initial=0)
+        < 0.1 * inked.sum()
+    )
+    return not (is_blob or is_scribble or is_crumbs or width > 1.5 * height)
+
+
+def _scaled(digit: np.ndarray, longest: int) -> np.ndarray:
+    height, width = (max(1, round(side * longest / max(digit.shape))) for side in digit.shape)
+    how = Image.Resampling.BICUBIC if max(digit.shape) < 2 * longest else Image.Resampling.BOX
+    return np.asarray(Image.fromarray(digit.astype(np.float32)).resize((width, height), how)).clip(
+        0
+    )
+
+
+def _trimmed(digit: np.ndarray) -> np.ndarray:
+    rows, columns = (np.flatnonzero(digit.max(axis=axis) > 0.1) for axis in (1, 0))
+    return digit[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]

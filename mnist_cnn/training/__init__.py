@@ -1,0 +1,1 @@
+"""Recipes, and the session loop that follows them. Start with loop.py."""

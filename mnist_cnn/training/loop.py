@@ -1,0 +1,57 @@
+"""The lecture's session loop: feed a batch, take a step, and again."""
+
+from collections.abc import Iterator
+
+import tensorflow.compat.v1 as tf
+
+from mnist_cnn.data.dataset import Examples
+from mnist_cnn.networks.model import Model
+from mnist_cnn.storage.curves import Step
+from mnist_cnn.training.batches import make_batch
+from mnist_cnn.training.recipes import Recipe
+
+
+class Trainer:
+    """Adds to a model's graph what learning needs: labels, a loss and an optimiser."""
+
+    def __init__(self, model: Model, recipe: Recipe) -> None:
+        self.model, self.recipe = model, recipe
+        with model.graph.as_default():
+            self.y = tf.placeholder(tf.float32, model.logits.shape, name="y")  # one-hot labels
+            self.rate = tf.placeholder(tf.float32, [], name="learning_rate")
+            self.global_step = tf.train.create_global_step()
+
+            with tf.name_scope("loss"):
+                self.loss = tf.losses.softmax_cross_entropy(
+                    self.y, model.logits, label_smoothing=recipe.label_smoothing
+                )
+            with tf.name_scope("accuracy"):
+                right = tf.equal(tf.argmax(model.logits, 1), tf.argmax(self.y, 1))
+                self.accuracy = tf.reduce_mean(tf.cast(right, tf.float32))
+            with tf.name_scope("train"):
+                optimizer = {
+                    "adam": tf.train.AdamOptimizer(self.rate, beta2=recipe.beta2),
+                    "sgd": tf.train.GradientDescentOptimizer(self.rate),
+                    "momentum": tf.train.MomentumOptimizer(self.rate, momentum=0.9),
+                }[recipe.optimizer]
+                learn = optimizer.minimize(self.loss, self.global_step)
+                self.train_step = tf.group(learn, tf.get_collection(tf.GraphKeys.UPDATE_OPS))
+            self.initializer = tf.global_variables_initializer()
+
+    def steps(self, session: tf.Session, examples: Examples, seed: int) -> Iterator[Step]:
+        """Train to the end of the recipe. The caller can save or print after each step."""
+        model, recipe = self.model, self.recipe
+        for step in range(session.run(self.global_step), recipe.steps):
+            images, labels = make_batch(examples, recipe, step, seed)
+            rate = recipe.rate_at(step)
+            _, loss, accuracy = session.run(
+                [self.train_step, self.loss, self.accuracy],
+                feed_dict={
+                    model.x: images,  # [batch, 784]
+                    self.y: labels,  # [batch, 10]
+                    model.keep_prob: recipe.keep_prob,
+                    model.training: True,
+                    self.rate: rate,
+                },
+            )
+            yield Step(step + 1, float(loss), float(accuracy), rate)

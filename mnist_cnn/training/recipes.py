@@ -1,0 +1,57 @@
+"""How a network is trained. A recipe never changes the network itself."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults are the lecture's settings."""
+
+    steps: int = 20_000
+    batch_size: int = 50
+    learning_rate: float = 1e-4
+    optimizer: str = "adam"
+    keep_prob: float = 0.5
+    he_init: bool = False
+    warm_up: float = 0.0  # share of the steps in which the rate climbs; 0 keeps it constant
+    beta2: float = 0.999  # how long Adam remembers the size of past gradients
+    label_smoothing: float = 0.0
+    styles: bool = False
+    distortion: float = 0.0
+
+    def rate_at(self, step: int) -> float:
+        """Up in a straight line during the warm-up, then down in a straight line to zero."""
+        if not self.warm_up:
+            return self.learning_rate
+        done = (step + 0.5) / self.steps
+        return self.learning_rate * min(done / self.warm_up, (1 - done) / (1 - self.warm_up))
+
+    def distortion_at(self, step: int) -> float:
+        """Halved near the end, so that the network settles on digits as they really are."""
+        return self.distortion if step < 0.85 * self.steps else self.distortion / 2
+
+
+_TUNED = Recipe(he_init=True, warm_up=0.05, label_smoothing=0.1, styles=True)
+RECIPES = {
+    "full": replace(_TUNED, learning_rate=1e-3, distortion=1.0),
+    "lecture": Recipe(),
+    "quick": replace(_TUNED, steps=900, learning_rate=2e-3, keep_prob=1.0),
+}
+
+# What each network and optimiser needs in order to train well, whatever the recipe.
+FOR_NETWORK: dict[str, dict[str, Any]] = {
+    "lenet5": {"learning_rate": 3e-3, "label_smoothing": 0.0},
+    "lenet5_modern": {"learning_rate": 3e-3},
+    "dense": {"learning_rate": 1e-3},
+    # One linear layer cannot learn to see through distortions; they only confuse it.
+    "softmax": {"learning_rate": 3e-3, "label_smoothing": 0.0, "styles": False, "distortion": 0.0},
+}
+FOR_OPTIMIZER: dict[str, dict[str, Any]] = {
+    "adam": {},
+    "sgd": {"learning_rate": 0.05},
+    "momentum": {"learning_rate": 0.01},
+}
+# Styles and distortions are made for handwriting. Without them, the overconfidence of a network
+# cannot be measured on its own training pictures, so label smoothing could not be undone.
+FOR_OTHER_DATA: dict[str, Any] = {"styles": False, "distortion": 0.0, "label_smoothing": 0.0}

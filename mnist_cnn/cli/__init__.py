@@ -1,0 +1,1 @@
+"""The commands: the only code that defines flags, prints or exits."""

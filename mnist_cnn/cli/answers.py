@@ -1,0 +1,59 @@
+"""Printing what the network read."""
+
+import json
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mnist_cnn.cli.console import note, printable, table
+from mnist_cnn.errors import InputError
+
+if TYPE_CHECKING:
+    from mnist_cnn.predictor import Digit, Prediction, Predictor
+
+SHADES = " .:-=+*#%@"  # plain ASCII, which every terminal can show
+
+
+def answer(predictor: "Predictor", files: list[str], as_json: bool, show: bool = False) -> bool:
+    """Print a line for each file. Returns whether all of them could be read."""
+    all_read = True
+    for file, result in zip(files, predictor.predict_many(files), strict=True):
+        if isinstance(result, InputError):
+            print_error(file, str(result), as_json)
+            all_read = False
+            continue
+        print(json.dumps({"file": file, **result.as_json()}) if as_json else line(file, result))
+        for digit in result.digits if show else []:
+            print(sketch(digit, predictor.design.classes))
+    return all_read
+
+
+def print_error(file: str, cause: str, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps({"file": file, "error": cause}))
+    else:
+        note(f"{file}: {cause}")
+
+
+def line(file: str, result: "Prediction") -> str:
+    percent = min(int(result.confidence * 1000), 999) / 10  # rounded down: never a false 100%
+    if result.sure:
+        return printable(f"{file}: {result.text} ({percent:.1f}%)")
+    doubt = f"could be {result.runner_up}"
+    if not result.plausible:
+        doubt += ", or not a digit at all"
+    return printable(f"{file}: {result.text} ({int(percent)}%), not sure: {doubt}")
+
+
+def sketch(digit: "Digit", classes: Iterable[str]) -> str:
+    """The picture that the network saw, beside a bar for each of the ten likeliest classes."""
+    step = -(-digit.image.shape[1] // 32)
+    levels = digit.image[::step, ::step].mean(axis=2).astype(int) * len(SHADES) // 256
+    rows = ["|" + "".join(SHADES[level] * 2 for level in row) + "|" for row in levels]
+    names, likeliest = list(classes), np.sort(np.argsort(-digit.probabilities)[:10])
+    chances = [(names[i], digit.probabilities[i]) for i in likeliest]
+    bars = table([[name, f"{p:6.1%}", "#" * round(10 * p)] for name, p in chances]).splitlines()
+    beside = zip_longest(rows, bars, fillvalue="")
+    return "\n".join(f"{row:{len(rows[0])}} {bar}".rstrip() for row, bar in beside)

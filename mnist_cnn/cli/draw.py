@@ -1,0 +1,53 @@
+"""`draw`: serve the drawing pad to this computer only."""
+
+import logging
+import socket
+import threading
+import webbrowser
+
+from mnist_cnn.cli.console import Console, note
+from mnist_cnn.cli.options import CHECKPOINT_HELP, parse
+from mnist_cnn.cli.startup import load_predictor
+from mnist_cnn.errors import InputError
+from mnist_cnn.storage.finding import choose_checkpoint
+
+PORT = 8028
+FLAGS = {
+    "checkpoint": (str, CHECKPOINT_HELP),
+    "port": (int, f"the port to listen on; 0 picks a free one (default {PORT})"),
+    "nobrowser": (bool, "only print the address; do not open a browser"),
+}
+
+
+def main(arguments: list[str], console: Console) -> int:
+    given, others = parse(arguments, console, "", FLAGS)
+    port = given.get("port", PORT)
+    if others:
+        raise InputError(f"unexpected '{others[0]}'; drop pictures on the page instead")
+    if not 0 <= port <= 65535:
+        raise InputError("--port must be from 0 to 65535")
+    checkpoint = choose_checkpoint(given.get("checkpoint"), console.checkpoints)
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise InputError(
+            f"port {port} is taken or not allowed; --port=0 picks a free one"
+        ) from error
+
+    with listener:
+        predictor = load_predictor(checkpoint)
+        from werkzeug.serving import make_server
+
+        from mnist_cnn.pad.server import make_app
+
+        host, port = listener.getsockname()
+        logging.getLogger("werkzeug").setLevel(logging.ERROR)  # no line for every pen stroke
+        app = make_app(predictor, port)
+        server = make_server(host, port, app, threaded=True, fd=listener.fileno())
+        address = f"http://{host}:{port}/"
+        print(address)
+        note("The drawing pad is at that address. Ctrl-C stops it.")
+        if not given.get("nobrowser"):  # some browsers only return once they are closed
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.serve_forever()
+    return 0

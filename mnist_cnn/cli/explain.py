@@ -1,0 +1,37 @@
+"""`explain`: one figure of what the network sees in a picture."""
+
+from pathlib import Path
+
+from mnist_cnn.cli.answers import line
+from mnist_cnn.cli.console import Console, note
+from mnist_cnn.cli.options import CHECKPOINT_HELP, figure_path, parse
+from mnist_cnn.cli.startup import load_predictor
+from mnist_cnn.errors import InputError
+from mnist_cnn.storage.finding import choose_checkpoint
+
+FLAGS = {
+    "checkpoint": (str, CHECKPOINT_HELP),
+    "output": (str, "where to save it: .png, .svg or .pdf (default for 3.png: 3-explained.png)"),
+}
+
+
+def main(arguments: list[str], console: Console) -> int:
+    given, names = parse(arguments, console, "PICTURE", FLAGS)
+    if len(names) != 1:
+        raise InputError(f"name one picture: {console.command('explain', '3.png')}")
+    picture = Path(names[0])
+    if not picture.exists():
+        raise InputError(f"{picture}: no such file")
+    output = figure_path(given.get("output", f"{picture.stem}-explained.png"))
+    if output.exists() and output.samefile(picture):
+        raise InputError(f"{output}: --output would overwrite the picture itself")
+    predictor = load_predictor(choose_checkpoint(given.get("checkpoint"), console.checkpoints))
+    from mnist_cnn.figures.explanation import draw_explanation
+
+    try:
+        print(line(names[0], predictor.predict(picture)))
+    except InputError as error:
+        raise InputError(f"{picture}: {error}") from error
+    draw_explanation(predictor, picture, output)
+    note(f"Figure: {output}")
+    return 0

@@ -1,0 +1,93 @@
+"""`predict`: read pictures once, after each line typed, or each time they are saved."""
+
+import glob
+import os
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from mnist_cnn.cli.answers import answer, print_error
+from mnist_cnn.cli.console import Console, note
+from mnist_cnn.cli.options import CHECKPOINT_HELP, parse
+from mnist_cnn.cli.startup import load_predictor
+from mnist_cnn.errors import InputError
+from mnist_cnn.handwriting.picture import SUFFIXES
+from mnist_cnn.storage.finding import choose_checkpoint
+
+FLAGS = {
+    "checkpoint": (str, CHECKPOINT_HELP),
+    "loop": (bool, "answer again each time you press Enter; q quits"),
+    "watch": (bool, "answer again each time a picture is saved; Ctrl-C quits"),
+    "show": (bool, "draw what the network saw, and its probabilities"),
+    "json": (bool, "print one JSON object for each picture"),
+}
+
+
+def main(arguments: list[str], console: Console) -> int:
+    given, names = parse(arguments, console, "PICTURE_OR_FOLDER...", FLAGS)
+    loop, watch, show, as_json = (bool(given.get(f)) for f in ("loop", "watch", "show", "json"))
+    if not names:
+        raise InputError(f"name a picture: {console.command('predict', '3.png')}")
+    if (loop and watch) or (show and as_json):
+        raise InputError("choose one of --loop and --watch, and one of --show and --json")
+    files = expand(names)
+    if not (loop or watch or any(map(os.path.exists, files))):
+        for file in files:
+            print_error(file, "no such file", as_json)
+        return 1
+    predictor = load_predictor(choose_checkpoint(given.get("checkpoint"), console.checkpoints))
+
+    if loop or watch:
+        for changed in _after_each_line(names) if loop else _after_each_save(names):
+            answer(predictor, changed, as_json, show)
+        return 0
+    all_read = answer(predictor, files, as_json, show)
+    if len(files) == 1 and sys.stdout.isatty():
+        note("Tip: add --loop to edit the picture and get new answers without this wait.")
+    return 0 if all_read else 1
+
+
+def expand(names: list[str]) -> list[str]:
+    """Turn folders into their pictures, and expand *.png, which Windows leaves to the program."""
+    files = []
+    for name in names:
+        found = []
+        if os.path.isdir(name):
+            inside = (path for path in Path(name).iterdir() if not path.name.startswith("."))
+            found = [str(path) for path in inside if path.suffix.lower() in SUFFIXES]
+        elif not os.path.exists(name):
+            found = glob.glob(name.replace("[", "[[]"))
+        files += sorted(found) or [name]
+    return files
+
+
+def _after_each_line(names: list[str]) -> Iterator[list[str]]:
+    while True:
+        yield expand(names)
+        note("Edit the picture, save it, then press Enter (q quits).")
+        typed = sys.stdin.buffer.readline()
+        if not typed or typed.strip().lower() == b"q":
+            return
+
+
+def _after_each_save(names: list[str]) -> Iterator[list[str]]:
+    note("Watching: save the picture for a new answer (Ctrl-C quits).")
+    answered: dict[str, object] = {}
+    before: dict[str, object] = {}
+    while True:
+        now = {file: _version(file) for file in expand(names)}
+        # A file that is still changing is still being written.
+        settled = [file for file in now if answered.get(file) != now[file] == before.get(file)]
+        yield settled
+        answered.update({file: now[file] for file in settled})
+        before = now
+        time.sleep(0.05)
+
+
+def _version(file: str) -> object:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return "missing"
+    return status.st_mtime_ns, status.st_size, status.st_ino

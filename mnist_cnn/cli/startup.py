@@ -1,0 +1,55 @@
+"""Importing TensorFlow quietly, once the arguments have been checked."""
+
+import gc
+import importlib
+import os
+import platform
+import sys
+import tempfile
+from typing import TYPE_CHECKING
+
+from mnist_cnn.cli.console import note
+from mnist_cnn.storage.finding import Checkpoint
+
+if TYPE_CHECKING:
+    from mnist_cnn.predictor import Predictor
+
+
+def import_tensorflow() -> None:
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    if platform.machine() in ("x86_64", "AMD64") and sys.platform != "darwin":
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # faster, yet off by default on many
+    gc.disable()  # the import makes millions of objects, none of them garbage
+    # Some native log lines obey no log level, so catch them where they are written.
+    with tempfile.TemporaryFile() as log:
+        terminal = os.dup(2)
+        os.dup2(log.fileno(), 2)
+        try:
+            importlib.import_module("tensorflow.compat.v1")
+        except Exception as error:
+            log.seek(0)
+            os.write(terminal, log.read())
+            raise ImportError(f"TensorFlow: {' '.join(str(error).split())}") from error
+        finally:
+            os.dup2(terminal, 2)
+            os.close(terminal)
+            gc.freeze()
+            gc.enable()
+
+
+def load_predictor(checkpoint: Checkpoint) -> "Predictor":
+    import_tensorflow()
+    from mnist_cnn.predictor import Predictor
+
+    predictor = Predictor(checkpoint)
+    note(f"Using {checkpoint}.")
+    if checkpoint.record.data:
+        note(preparation(checkpoint.record.design.digits, checkpoint.record.design.shape))
+    return predictor
+
+
+def preparation(digits: bool, shape: tuple[int, ...]) -> str:
+    if digits:
+        return "Pictures are prepared as handwritten digits: ink found, split and centred."
+    size = f"{shape[1]}x{shape[0]} {'grey' if shape[2] == 1 else 'colour'}"
+    return f"Pictures are only resized, to {size}. (For handwritten digits, train with --digits.)"

@@ -1,0 +1,73 @@
+"""Scoring a model on labelled data."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from mnist_cnn.data.dataset import Examples
+from mnist_cnn.errors import InputError
+
+if TYPE_CHECKING:
+    from mnist_cnn.predictor import Predictor
+
+WORST = 24  # mistakes kept for the figure
+
+
+class Mistake(NamedTuple):
+    confidence: float
+    truth: str
+    answer: str
+    image: np.ndarray
+
+
+@dataclass
+class Score:
+    confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # (truth, answer)
+    worst: list[Mistake] = field(default_factory=list)  # the most confident first
+    unreadable: dict[str, str] = field(default_factory=dict)  # file: cause
+
+    def add(self, truth: str, answer: str, confidence: float, image: np.ndarray) -> None:
+        self.confusion[truth, answer] += 1
+        if answer != truth:
+            mistakes = [*self.worst, Mistake(confidence, truth, answer, image)]
+            self.worst = sorted(mistakes, key=lambda mistake: -mistake.confidence)[:WORST]
+
+    @property
+    def count(self) -> int:
+        return self.confusion.total()
+
+    @property
+    def accuracy(self) -> float:
+        return (
+            sum(n for (truth, answer), n in self.confusion.items() if truth == answer) / self.count
+        )
+
+    def per_class(self) -> dict[str, dict[str, float]]:
+        counts: Counter[str] = Counter()
+        for (truth, _), count in sorted(self.confusion.items()):
+            counts[truth] += count
+        return {k: {"count": n, "accuracy": self.confusion[k, k] / n} for k, n in counts.items()}
+
+
+def score_examples(predictor: "Predictor", examples: Examples) -> Score:
+    score, names = Score(), predictor.design.classes
+    rows = predictor.probabilities(examples.images)
+    for image, label, row in zip(examples.images, examples.labels, rows, strict=True):
+        score.add(examples.classes[label], names[row.argmax()], float(row.max()), image)
+    return score
+
+
+def score_files(predictor: "Predictor", files: list[tuple[str, Path]]) -> Score:
+    """Each file is read just as `predict` reads it."""
+    score = Score()
+    results = predictor.predict_many(file for _, file in files)
+    for (truth, file), result in zip(files, results, strict=True):
+        if isinstance(result, InputError):
+            score.unreadable[str(file)] = str(result)
+        else:
+            image = np.hstack([digit.image for digit in result.digits])
+            score.add(truth, result.text, result.confidence, image)
+    return score

@@ -1,0 +1,118 @@
+"""One picture's whole way through the network."""
+
+import math
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import SubFigure
+from matplotlib.ticker import PercentFormatter
+
+from mnist_cnn.figures.style import BLUE, GREY, saved_figure, shorten, show_picture
+from mnist_cnn.handwriting.picture import open_picture
+from mnist_cnn.occlusion import importance
+from mnist_cnn.predictor import Digit, Predictor
+
+WIDTH = 12  # inches
+SIGNED = matplotlib.colormaps["RdBu_r"].with_extremes(bad=GREY)  # grey shows between the tiles
+
+
+def draw_explanation(predictor: Predictor, file: Path, path: Path) -> None:
+    result = predictor.predict(file)
+    digit = result.digits[0]
+    sheets = _sheets(predictor, digit)
+    heights = [2.1, *(min(WIDTH * len(s) / len(s[0]), 2) + 0.45 for s in sheets.values()), 3.2]
+    with saved_figure(path, WIDTH, sum(heights) + 0.6) as figure:
+        title = f"{shorten(file.name, 40)} reads as {shorten(result.text, 30)}"
+        title += "" if result.sure else " (not sure)"
+        title += ": this follows its first digit" if len(result.digits) > 1 else ""
+        figure.suptitle(title, fontsize=18, weight="bold")
+        top, *middle, bottom = figure.subfigures(len(heights), 1, height_ratios=heights)
+        draw_steps(top, predictor, file)
+        for row, (heading, sheet) in zip(middle, sheets.items(), strict=True):
+            _heading(row, heading)
+            largest = np.nanmax(np.abs(sheet)) + 1e-9
+            show_picture(
+                row.subplots(),
+                sheet,
+                cmap=SIGNED,
+                vmin=-largest,
+                vmax=largest,
+                interpolation="nearest",
+            )
+        _draw_answer(bottom, predictor, digit)
+
+
+def draw_steps(row: SubFigure, predictor: Predictor, file: Path) -> None:
+    picture, prepared = open_picture(file), predictor.prepare(file)
+    picture.thumbnail((600, 600))
+    seen = prepared.images[0]
+    stages = {name: 255 * stage for name, stage in prepared.stages.items()}
+    stages = {"picture": np.asarray(picture), **stages, f"{seen.shape[1]}×{seen.shape[0]}": seen}
+    _heading(row, "From the picture to the network's input")
+    for axes, (name, image) in zip(row.subplots(1, len(stages)), stages.items(), strict=True):
+        show_picture(axes, image, name, vmin=0, vmax=255)
+
+
+def tile(maps: np.ndarray, across: int) -> np.ndarray:
+    """Lay maps of shape [height, width, count] side by side, with NaN in the gaps."""
+    height, width, count = maps.shape
+    down = math.ceil(count / across)
+    spaced = np.pad(maps, [(0, 1), (0, 1), (0, down * across - count)], constant_values=np.nan)
+    rows = spaced.reshape(height + 1, width + 1, down, across).transpose(2, 0, 3, 1)
+    return rows.reshape(down * (height + 1), across * (width + 1))[:-1, :-1]
+
+
+def _sheets(predictor: Predictor, digit: Digit) -> dict[str, np.ndarray]:
+    """Each layer as one array to show, under its heading."""
+    sheets, layers = {}, predictor.feature_maps(digit.image)
+    legend = "red is above zero, blue below"
+    if first := predictor.first_convolution(digit.image):
+        size, _, channels, count = first["kernels"].shape
+        summed = ", summed over colours" * (channels > 1)
+        heading = f"The first layer's {count} kernels of {size}×{size}{summed} ({legend})"
+        sheets[heading] = _strip(first["kernels"].sum(axis=2))
+    else:  # no kernels: show each unit's weights, laid out like the picture
+        weights = next(iter(predictor.weights().values()))[:, :32]
+        heading = f"The weights of the first {weights.shape[1]} units ({legend})"
+        sheets[heading] = _strip(weights.reshape(*digit.image.shape, -1).sum(axis=2))
+    for name, output in layers.items():
+        if output[..., 0].size > 1:
+            sheets[f"{name}: feature maps, {'×'.join(map(str, output.shape))}"] = _strip(output)
+    return sheets
+
+
+def _strip(maps: np.ndarray) -> np.ndarray:
+    """Small maps go 32 to a row and large ones 16, in at most four rows."""
+    _, width, count = maps.shape
+    return tile(maps, across=min(count, max(32 if width < 20 else 16, math.ceil(count / 4))))
+
+
+def _draw_answer(row: SubFigure, predictor: Predictor, digit: Digit) -> None:
+    left, right = row.subfigures(1, 2, width_ratios=[2, 1.1])
+    _heading(left, "Probabilities")
+    shown = np.sort(np.argsort(-digit.probabilities)[:10])
+    names, chances = [predictor.design.classes[i] for i in shown], digit.probabilities[shown]
+    axes = left.subplots()
+    bars = axes.bar(
+        range(len(shown)), chances, color=[BLUE if n == digit.text else GREY for n in names]
+    )
+    axes.bar_label(bars, [f"{math.floor(1000 * p) / 10}%" for p in chances])
+    axes.set_xticks(
+        range(len(shown)), map(shorten, names), rotation=30 * (max(map(len, names)) > 7)
+    )
+    axes.set_ylim(0, 1.1)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+    _heading(right, "Which pixels mattered")
+    axes, weight = right.subplots(), importance(predictor, digit.image)
+    largest = np.abs(weight).max() + 1e-9
+    show_picture(axes, digit.image, cmap="gray_r")
+    axes.imshow(
+        weight, cmap=SIGNED, vmin=-largest, vmax=largest, alpha=0.7, interpolation="bicubic"
+    )
+    axes.set_xlabel("hiding red weakens the answer;\nhiding blue strengthens it")
+
+
+def _heading(part: SubFigure, text: str) -> None:
+    part.suptitle(text, x=0.005, ha="left", fontsize=12, weight="bold")

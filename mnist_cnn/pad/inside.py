@@ -1,0 +1,26 @@
+"""What happens inside the network for one digit, in a form that the page can draw."""
+
+import base64
+from typing import Any
+
+import numpy as np
+
+from mnist_cnn.predictor import Digit, Predictor
+
+
+def look_inside(predictor: Predictor, digit: Digit) -> dict[str, Any]:
+    layers = predictor.feature_maps(digit.image)
+    first = predictor.first_convolution(digit.image)
+    return {
+        "image": _packed(digit.image),
+        "probabilities": digit.probabilities.tolist(),
+        "layers": [
+            {"name": k, **_packed(maps)} for k, maps in layers.items() if maps[..., 0].size > 1
+        ],
+        "first": first and {name: _packed(array) for name, array in first.items()},
+    }
+
+
+def _packed(array: np.ndarray) -> dict[str, Any]:
+    """Raw float32 bytes: far quicker to write and to read than a JSON list of numbers."""
+    return {"shape": array.shape, "bytes": base64.b64encode(array.astype("<f4").tobytes()).decode()}

@@ -1,0 +1,145 @@
+"""One graph and one session, many predictions."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mnist_cnn.data.dataset import as_rows
+from mnist_cnn.errors import InputError
+from mnist_cnn.handwriting.picture import Source, open_picture, resize
+from mnist_cnn.handwriting.prepare import Box, Prepared, prepare
+from mnist_cnn.networks.model import Model
+from mnist_cnn.sessions import open_session
+from mnist_cnn.storage.finding import Checkpoint, choose_checkpoint
+from mnist_cnn.storage.weights import restore
+
+SURE = 0.9  # docs/handwriting.md says how this was chosen
+
+
+@dataclass(frozen=True)
+class Digit:
+    """One digit of an answer or, for a model of other things, the whole picture."""
+
+    text: str
+    confidence: float
+    runner_up: str
+    box: Box  # left, top, right, bottom, in the picture's pixels
+    probabilities: np.ndarray = field(repr=False)  # [classes]
+    image: np.ndarray = field(repr=False)  # what the network saw: [height, width, channels]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    text: str
+    confidence: float
+    sure: bool
+    runner_up: str
+    plausible: bool  # False if it does not look like handwriting, whatever the network says
+    digits: list[Digit]
+
+    def as_json(self) -> dict[str, Any]:
+        shown = ("text", "confidence", "runner_up", "box")
+        return {**vars(self), "digits": [{k: getattr(d, k) for k in shown} for d in self.digits]}
+
+
+class Predictor:
+    """Loads a model once: the named one, or else your own in checkpoints/, or the shipped one."""
+
+    def __init__(self, checkpoint: str | Path | Checkpoint | None = None) -> None:
+        if not isinstance(checkpoint, Checkpoint):
+            checkpoint = choose_checkpoint(checkpoint, Path("checkpoints"))
+        self.checkpoint, self.design = checkpoint, checkpoint.record.design
+        self.model = Model(self.design)
+        self.session = open_session(self.model.graph)
+        restore(self.session, checkpoint, self.model.variables)
+
+    def predict(self, picture: Source) -> Prediction:
+        """Read a file, a Pillow image or an array. Raises InputError if that cannot be done."""
+        prepared = self.prepare(picture)
+        return self._answer(prepared, self.probabilities(np.array(prepared.images)))
+
+    def predict_many(self, pictures: Iterable[Source]) -> Iterator[Prediction | InputError]:
+        """An answer or an error for each picture. Batches make it several times faster."""
+        waiting = iter(pictures)
+        while batch := [self._try_prepare(picture) for picture in islice(waiting, 64)]:
+            images = [
+                image for item in batch if isinstance(item, Prepared) for image in item.images
+            ]
+            rows = iter(self.probabilities(np.array(images)) if images else [])
+            for item in batch:
+                yield self._answer(item, rows) if isinstance(item, Prepared) else item
+
+    def prepare(self, source: Source) -> Prepared:
+        picture = open_picture(source)
+        if self.design.digits:
+            prepared = prepare(picture)
+        else:
+            prepared = Prepared(
+                [resize(picture, self.design.shape)], [(0, 0, *picture.size)], True, {}
+            )
+        scale = picture.info["shrunk"]
+        boxes = (np.array(prepared.boxes) * scale).round().astype(int).tolist()
+        return replace(prepared, boxes=[tuple(box) for box in boxes])
+
+    def probabilities(self, images: np.ndarray) -> np.ndarray:
+        """[n, classes], for prepared images of shape [n, height, width, channels]."""
+        scores = self.model.scores(self.session, images) / self.checkpoint.record.temperature
+        if not np.isfinite(scores).all():
+            raise InputError(f"{self.checkpoint.prefix}: its weights hold NaN; train it again")
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def feature_maps(self, image: np.ndarray) -> dict[str, np.ndarray]:
+        """Every layer's output for one prepared image."""
+        outputs = self._run({layer.name: layer.output for layer in self.model.layers}, image)
+        return {name: output[0] for name, output in outputs.items()}
+
+    def first_convolution(self, image: np.ndarray) -> dict[str, np.ndarray] | None:
+        """The first convolution's padded input, kernels and biases, if the network has one."""
+        operations = self.model.graph.get_operations()
+        if not (op := next((op for op in operations if op.type == "Conv2D"), None)):
+            return None
+        biases = op.outputs[0].consumers()[0].inputs[1]
+        parts = self._run({"input": op.inputs[0], "kernels": op.inputs[1], "biases": biases}, image)
+        extra = len(parts["kernels"]) - 1 if op.get_attr("padding") == b"SAME" else 0
+        sides = extra // 2, extra - extra // 2
+        return {**parts, "input": np.pad(parts["input"][0], [sides, sides, (0, 0)])}
+
+    def weights(self) -> dict[str, np.ndarray]:
+        return self.session.run(self.model.variables)
+
+    def _run(self, tensors: dict[str, Any], image: np.ndarray) -> dict[str, np.ndarray]:
+        feed_dict = {self.model.x: as_rows(image[None]), self.model.keep_prob: 1.0}
+        return self.session.run(tensors, feed_dict)
+
+    def _try_prepare(self, picture: Source) -> Prepared | InputError:
+        try:
+            return replace(self.prepare(picture), stages={})
+        except InputError as error:
+            return InputError(str(error))  # without the traceback, which holds the whole picture
+
+    def _answer(self, prepared: Prepared, rows: Iterable[np.ndarray]) -> Prediction:
+        names, digits = self.design.classes, []
+        for image, box, row in zip(prepared.images, prepared.boxes, rows, strict=False):
+            best, second = np.argsort(-row, kind="stable")[:2]
+            digits.append(Digit(names[best], float(row[best]), names[second], box, row, image))
+        confidence = math.prod(digit.confidence for digit in digits)
+        weakest = min(digits, key=lambda digit: digit.confidence)
+        return Prediction(
+            text="".join(digit.text for digit in digits),
+            confidence=confidence,
+            sure=prepared.plausible and confidence >= SURE,
+            runner_up="".join(d.runner_up if d is weakest else d.text for d in digits),
+            plausible=prepared.plausible,
+            digits=digits,
+        )
+
+
+def predict(picture: Source, checkpoint: str | Path | None = None) -> Prediction:
+    """Read one picture. For several, make a Predictor, which loads the model only once."""
+    return Predictor(checkpoint).predict(picture)

@@ -15,7 +15,7 @@ from mnist_cnn.cli.progress import follow
 from mnist_cnn.cli.startup import import_tensorflow, load_predictor, preparation
 from mnist_cnn.cli.train_flags import FLAGS
 from mnist_cnn.errors import InputError
-from mnist_cnn.storage.finding import find_checkpoint, folder_of, saves
+from mnist_cnn.storage.finding import find_checkpoint, folder_of, saved_step
 from mnist_cnn.training.choices import RULES, Choices, check, check_same, default_folder
 from mnist_cnn.training.plan import Plan, data_of, plan_run
 
@@ -36,13 +36,14 @@ def main(arguments: list[str], console: Console) -> int:
         check_same(choices, checkpoint.record)
         test = data_of(checkpoint.record, choices.get("data")).test
         predictor = load_predictor(checkpoint)
-        accuracy = float((predictor.probabilities(test.images).argmax(1) == test.labels).mean())
+        accuracy = predictor.model.accuracy(predictor.session, test)
         parameters = predictor.model.parameters
     else:
         with plan_run(choices, folder_of(place), given.get("resume", False)) as plan:
             _announce(plan)
             _train(plan, given, console)
-        checkpoint = find_checkpoint(plan.folder)
+        place = plan.folder
+        checkpoint = find_checkpoint(place)
         accuracy, parameters = checkpoint.record.test_accuracy, checkpoint.record.parameters
 
     if given.get("json"):
@@ -92,8 +93,9 @@ def _announce(plan: Plan) -> None:
     note(f"Recipe {plan.record.recipe}: {batches}. Saving in {plan.folder}.")
     if plan.resumed:
         note(f"Resuming from step {plan.record.step:,}.")
-    elif saves(plan.folder):
-        note("This will replace the unfinished run there. To keep it: Ctrl-C now, then --resume.")
+    elif step := saved_step(plan.folder):
+        note(f"This will replace the unfinished run there, which had reached step {step:,}.")
+        note("To keep that one instead, press Ctrl-C now, and use --resume.")
 
 
 def _train(plan: Plan, given: dict[str, Any], console: Console) -> None:
@@ -112,10 +114,9 @@ def _train(plan: Plan, given: dict[str, Any], console: Console) -> None:
             follow(steps, run.step, plan.recipe.steps, advice)
             previous = run.finish()
     except KeyboardInterrupt:
-        if saves(plan.folder):
-            step = find_checkpoint(saves(plan.folder)[-1]).record.step
+        if step := saved_step(plan.folder):
             command = console.command("train", "--resume", folder=plan.folder)
-            note(f"Stopped, and saved at step {step:,}. To go on: {command}")
+            note(f"Stopped. The unfinished run is saved at step {step:,}. To go on: {command}")
         raise
     if previous:
         note(f"The model that was there before is now in {previous}.")

@@ -41,9 +41,8 @@ class Examples:
 
         They depend on the step and the seed alone, so a resumed run gets the same ones.
         """
-        epochs, places = np.divmod(np.arange(step * size, (step + 1) * size), len(self))
-        chosen = [_order(len(self), seed, e)[places[epochs == e]] for e in np.unique(epochs)]
-        return self.take(np.concatenate(chosen))
+        places = (divmod(number, len(self)) for number in range(step * size, (step + 1) * size))
+        return self.take(np.array([_order(len(self), seed, epoch)[i] for epoch, i in places]))
 
     def batch(self, step: int, size: int, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
         """The same, ready to feed: rows of pixels from 0 to 1, and one-hot labels."""

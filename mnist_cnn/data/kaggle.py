@@ -21,7 +21,8 @@ def read_csv(path: Path) -> Examples:
     if len(first) == PIXELS or (len(first) == PIXELS + 1 and header[0] in ("id", "imageid")):
         raise InputError(f"{path}: has no labels, like Kaggle's test.csv; use train.csv")
     label_at = next((i for i, name in enumerate(header) if name in ("label", "class")), 0)
-    if header[label_at] not in ("label", "class") and _is_number(first[PIXELS // 2 % len(first)]):
+    is_numbered = header[1:] in ([str(start + i) for i in range(PIXELS)] for start in (0, 1))
+    if _is_number(header[len(header) // 2]) and not is_numbered:
         rows = chain([(line, first)], rows)  # there is no header
 
     names, pixels = [], bytearray()

@@ -4,7 +4,8 @@ import numpy as np
 
 from mnist_cnn.data.dataset import Examples
 
-ROWS, COLUMNS = np.mgrid[:28, :28].astype(np.float32)
+COLUMNS = np.arange(28, dtype=np.float32)
+ROWS = COLUMNS[:, None]
 
 
 def add_styles(batch: Examples, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -17,7 +18,9 @@ def add_styles(batch: Examples, rng: np.random.Generator) -> tuple[np.ndarray, n
             images[i] = centred(continental_one(images[i], rng))
         elif name == "7" and chance < 0.25:
             images[i] = centred(continental_seven(images[i], rng))
-        elif name == "6" and chance < 0.1 and "9" in batch.classes:
+        elif name == "9" and chance < 0.2:
+            images[i] = centred(curled_nine(images[i], rng))
+        elif name == "6" and chance < 0.07 and "9" in batch.classes:
             images[i] = centred(images[i, ::-1, ::-1])  # upside down, it is a 9 with a curled tail
             labels[i] = batch.classes.index("9")
     return images, labels
@@ -27,13 +30,14 @@ def continental_one(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """A 1 with an up-stroke, and sometimes a foot."""
     top, bottom = stem(image, 0.05), stem(image, 0.95)
     down = bottom - top
-    angle = np.arctan2(down[1], down[0]) - np.radians(rng.uniform(22, 60))  # from straight down
-    angle = max(angle, np.radians(-65))  # any flatter, and it would be a 7
+    slant = np.arctan2(down[1], down[0])  # angles are from straight down; negative is to the left
+    # A flat stroke on a leaning stem would make a 7, so the more it leans, the steeper the stroke.
+    angle = max(slant - np.radians(rng.uniform(22, 62)), np.radians(-66) - slant / 3)
     length = rng.uniform(0.3, 0.95) * np.hypot(*down)
     pen = rng.uniform(1.8, 2.8)
     image = with_line(image, top, top + length * np.array([np.cos(angle), np.sin(angle)]), pen)
-    if rng.random() < 0.25:
-        half = np.array([rng.uniform(-0.7, 0.7), rng.uniform(3, 7)])
+    if rng.random() < 0.3:
+        half = np.array([rng.uniform(-0.7, 0.7), rng.uniform(3, 9)])
         image = with_line(image, bottom - half, bottom + half, pen)
     return image
 
@@ -42,30 +46,43 @@ def continental_seven(image: np.ndarray, rng: np.random.Generator) -> np.ndarray
     """A 7 with a bar through it, and sometimes a hook where it starts."""
     if rng.random() < 0.3:
         corner = np.array(np.divmod(np.argmin(ROWS + 2 * COLUMNS + 99 * (image < 0.5)), 28)) + 0.5
-        image = with_line(image, corner, corner + rng.uniform([2, -2], [6, 0.5]), pen=2)
+        image = with_line(image, corner, corner + rng.uniform([2, -3], [6, 0.5]), pen=2)
     middle = stem(image, rng.uniform(0.5, 0.65))
     along = np.array([rng.uniform(-0.25, 0.1), 1])
     left, right = rng.uniform(3, 7, size=2)
     return with_line(image, middle - left * along, middle + right * along, rng.uniform(1.6, 2.6))
 
 
+def curled_nine(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A 9 whose tail bends to the left and then up, like a g's."""
+    start, pen = stem(image, 0.88), rng.uniform(1.7, 2.6)
+    reach = rng.uniform(0.5, 1) * max(start[1] - 6, 5)
+    bend = np.array([stem(image, 1)[0], start[1] - 0.35 * reach])
+    tip = bend - [rng.uniform(0, 3.5), 0.65 * reach]
+    shortened = np.where(start[0] >= ROWS, image, 0)
+    return with_line(with_line(shortened, start, bend, pen), bend, tip, pen)
+
+
 def stem(image: np.ndarray, depth: float) -> np.ndarray:
     """The middle of the ink as (row, column), at a depth from 0 (its top) to 1 (its bottom)."""
-    rows = np.flatnonzero(image.max(axis=1) >= image.max() / 2)
+    ink = image.max(axis=1)
+    (rows,) = (ink >= ink.max() / 2).nonzero()
     row = rows[round(depth * (len(rows) - 1))]
-    return np.array([row, np.average(np.arange(28), weights=image[row] + 1e-6)])
+    return np.array([row, image[row] @ COLUMNS / (image[row].sum() + 1e-6)])
 
 
 def with_line(image: np.ndarray, start: np.ndarray, end: np.ndarray, pen: float) -> np.ndarray:
-    down, across = end - start
-    y, x = ROWS - start[0], COLUMNS - start[1]
-    nearest = np.clip((y * down + x * across) / (down**2 + across**2 + 1e-6), 0, 1)
-    distance = np.hypot(y - nearest * down, x - nearest * across)
-    return np.maximum(image, np.clip(pen / 2 + 0.5 - distance, 0, 1))
+    down, across = (end - start).tolist()
+    y, x = ROWS - float(start[0]), COLUMNS - float(start[1])
+    nearest = ((y * down + x * across) / (down**2 + across**2 + 1e-6)).clip(0, 1)
+    distance = np.sqrt((y - nearest * down) ** 2 + (x - nearest * across) ** 2)
+    return np.maximum(image, np.minimum(pen / 2 + 0.5 - distance, 1))
 
 
 def centred(image: np.ndarray) -> np.ndarray:
     """Move the centre of mass to the middle, where MNIST has it."""
     mass = image.sum() + 1e-6
     down, right = (round(14 - float((image * axis).sum() / mass)) for axis in (ROWS, COLUMNS))
-    return np.pad(image, 28)[28 - down : 56 - down, 28 - right : 56 - right]
+    canvas = np.zeros((56, 56), np.float32)
+    canvas[14 + down : 42 + down, 14 + right : 42 + right] = image
+    return canvas[14:42, 14:42]

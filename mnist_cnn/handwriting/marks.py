@@ -63,9 +63,13 @@ def find_marks(ink: np.ndarray) -> list[Mark]:
     return [Mark(*place) for place in sorted(places, key=lambda p: -len(p[0]))[: 2 * MAX_MARKS]]
 
 
-def drop_specks(marks: list[Mark]) -> list[Mark]:
+def drop_specks(marks: list[Mark], ink: np.ndarray) -> list[Mark]:
+    """Drop what is tiny, or small and faint."""
     largest = max(marks, key=lambda mark: mark.area * mark.size)
-    kept = [mark for mark in marks if mark.size >= 0.08 * min(largest.size, 2 * largest.height)]
+    scale = min(largest.size, 2 * largest.height)
+    kept = [
+        m for m in marks if m.size >= scale * (0.08 if ink[m.rows, m.columns].max() > 0.65 else 0.3)
+    ]
     if len(kept) > MAX_MARKS:
         raise InputError("too many marks to be one line of digits")
     return kept
@@ -73,7 +77,11 @@ def drop_specks(marks: list[Mark]) -> list[Mark]:
 
 def drop_frames(marks: list[Mark]) -> list[Mark]:
     """Drop a box or a ring drawn round the writing."""
-    return [a for a in marks if not any(b.height > 0.2 * a.height and a.encloses(b) for b in marks)]
+
+    def frames(a: Mark, b: Mark) -> bool:  # a 0 may have a loose end inside, but close to its ring
+        return b.height > 0.2 * a.height and a.encloses(b) and a.distance(b) > 0.06 * a.height
+
+    return [a for a in marks if not any(frames(a, b) for b in marks)]
 
 
 def drop_intruders(marks: list[Mark], height: int, width: int) -> list[Mark]:

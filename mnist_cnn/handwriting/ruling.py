@@ -32,12 +32,13 @@ def _erase_level_lines(ink: np.ndarray) -> int:
         offsets = np.arange(-reach, reach + 1)[:, None]
         band = np.clip(rows + offsets, 0, len(ink) - 1)
         seen = ink[band, columns]  # [across the line, along it]
-        darkness = np.median(seen[reach - 2 : reach + 3].max(axis=0))
-        thickness = int(np.median((seen > darkness / 3).sum(axis=0)))
+        # Judge the line where it is bare: a 1 may lie along more than half of it.
+        darkness = np.quantile(seen[reach - 2 : reach + 3].max(axis=0), 0.35)
+        thickness = int(np.quantile((seen > darkness / 3).sum(axis=0), 0.35))
         if darkness > faintest and thickness <= reach:
             # "Opening" keeps only what is taller than the line: the strokes that cross it.
             crossing = ndimage.grey_opening(seen, size=(thickness + 3, 1), mode="constant")
-            printed = (seen < 1.25 * darkness) & (abs(offsets) <= thickness / 2 + 2)
+            printed = (seen < 1.35 * darkness) & (abs(offsets) <= thickness / 2 + 2)
             ink[band, columns] = np.where(printed, crossing, seen)
             count += 1
     return count

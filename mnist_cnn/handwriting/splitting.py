@@ -10,7 +10,8 @@ from mnist_cnn.handwriting.marks import Mark, drop_frames, drop_intruders, drop_
 
 def split(ink: np.ndarray) -> tuple[list[Mark], bool]:
     """The digits, and whether they account for all the ink that matters."""
-    marks = join_strokes(drop_intruders(drop_frames(drop_specks(find_marks(ink))), *ink.shape))
+    marks = drop_frames(drop_specks(find_marks(ink), ink))
+    marks = join_strokes(drop_intruders(marks, *ink.shape))
     line = max(mark.height for mark in marks)
     digits = sorted((m for m in marks if m.height >= 0.4 * line), key=lambda m: m.left + m.right)
     if any(a.gaps(b)[0] > -0.1 * min(a.height, b.height) for a, b in pairwise(digits)):

@@ -43,7 +43,7 @@ def dropout(x: tf.Tensor, keep_prob: tf.Tensor) -> tf.Tensor:
 
 
 def add_biases(x: tf.Tensor) -> tf.Tensor:
-    biases = tf.get_variable("biases", [x.shape[-1]], initializer=tf.constant_initializer(0.1))
+    biases = tf.get_variable("biases", [x.shape[-1]])
     return tf.nn.bias_add(x, biases)  # x + biases, in a form that TensorFlow runs faster
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow.compat.v1 as tf
 
-from mnist_cnn.data.dataset import as_rows
+from mnist_cnn.data.dataset import Examples, as_rows
 from mnist_cnn.errors import InputError
 from mnist_cnn.networks import variants
 from mnist_cnn.networks.design import MAX_PARAMETERS, Design
@@ -20,13 +20,18 @@ class Layer(NamedTuple):
     parameters: int
 
 
+def lecture_start(shape: list[int], **_: object) -> tf.Tensor:
+    return tf.fill(shape, 0.1) if len(shape) == 1 else tf.truncated_normal(shape, stddev=0.1)
+
+
+def he_start(shape: list[int], **_: object) -> tf.Tensor:
+    """He's rule: the more inputs a unit has, the smaller its weights. Biases start at zero."""
+    return tf.zeros(shape) if len(shape) == 1 else tf.variance_scaling_initializer(2.0)(shape)
+
+
 class Model:
     def __init__(self, design: Design, he_init: bool = True, seed: int = 0) -> None:
-        # He's rule starts a weight smaller the more inputs its unit has. The lecture uses 0.1.
-        start = tf.variance_scaling_initializer(2.0)
-        if not he_init:
-            start = tf.truncated_normal_initializer(stddev=0.1)
-
+        start = he_start if he_init else lecture_start
         self.graph = tf.Graph()
         with self.graph.as_default(), tf.variable_scope("", initializer=start):
             tf.set_random_seed(seed)
@@ -60,6 +65,9 @@ class Model:
         return np.concatenate(
             [session.run(self.logits, feed_dict={self.x: x, self.keep_prob: 1.0}) for x in parts]
         )
+
+    def accuracy(self, session: tf.Session, examples: Examples) -> float:
+        return float(np.mean(self.scores(session, examples.images).argmax(1) == examples.labels))
 
 
 def _count(variables: list[tf.Variable]) -> int:

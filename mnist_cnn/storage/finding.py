@@ -52,8 +52,9 @@ def folder_of(path: Path) -> Path:
     """The folder that `--checkpoint` means, whether or not it exists yet."""
     if path.is_dir():
         return path
-    stem = ENDING.sub("", path.name)
-    is_prefix = stem == NAME or Path(f"{path}.index").exists()
+    if path.is_file() and not (ENDING.search(path.name) or path.name == "checkpoint"):
+        raise InputError(f"{path}: not a checkpoint, nor a folder")
+    is_prefix = ENDING.sub("", path.name) == NAME or Path(f"{path}.index").exists()
     return path.parent if is_prefix or path.is_file() else path
 
 
@@ -67,6 +68,11 @@ def saves(folder: Path) -> list[Path]:
     places = [path.parent for path in folder.glob(f"unfinished/*/{NAME}.json")]
     ours = [place for place in places if place.name.isdecimal()]
     return [place / NAME for place in sorted(ours, key=lambda place: int(place.name))]
+
+
+def saved_step(folder: Path) -> int:
+    """How far the folder's unfinished run had got, or 0 if there is none."""
+    return (read_record(saves(folder)[-1]).step or 0) if saves(folder) else 0
 
 
 def files_of(prefix: Path) -> list[Path]:

@@ -57,6 +57,8 @@ def check(choices: Choices) -> None:
             raise InputError(f"--{name} must be {wording}")
         if name in (*OPTIONS, "keep_prob") and choices.get("model", "lecture") != "lecture":
             raise InputError(f"--{name} does not apply to --model={choices['model']}")
+    if choices.get("digits") is False and "data" not in choices:
+        raise InputError("--nodigits does not apply to MNIST")
     if "image_size" in choices and (choices.get("digits") or "data" not in choices):
         raise InputError("--image_size applies only to a --data folder of pictures, not to digits")
 

@@ -8,6 +8,7 @@ from mnist_cnn.data.dataset import Examples
 from mnist_cnn.networks.model import Model
 from mnist_cnn.storage.curves import Step
 from mnist_cnn.training.batches import make_batch
+from mnist_cnn.training.optimizers import minimize
 from mnist_cnn.training.recipes import Recipe
 
 
@@ -29,13 +30,7 @@ class Trainer:
                 right = tf.equal(tf.argmax(model.logits, 1), tf.argmax(self.y, 1))
                 self.accuracy = tf.reduce_mean(tf.cast(right, tf.float32))
             with tf.name_scope("train"):
-                optimizer = {
-                    "adam": tf.train.AdamOptimizer(self.rate, beta2=recipe.beta2),
-                    "sgd": tf.train.GradientDescentOptimizer(self.rate),
-                    "momentum": tf.train.MomentumOptimizer(self.rate, momentum=0.9),
-                }[recipe.optimizer]
-                learn = optimizer.minimize(self.loss, self.global_step)
-                self.train_step = tf.group(learn, tf.get_collection(tf.GraphKeys.UPDATE_OPS))
+                self.train_step = minimize(self.loss, self.rate, recipe)
             self.initializer = tf.global_variables_initializer()
 
     def steps(self, session: tf.Session, examples: Examples, seed: int) -> Iterator[Step]:

@@ -16,6 +16,7 @@ class Recipe:
     he_init: bool = False
     warm_up: float = 0.0  # share of the steps in which the rate climbs; 0 keeps it constant
     beta2: float = 0.999  # how long Adam remembers the size of past gradients
+    paced: bool = False  # each layer has a rate to suit its size
     label_smoothing: float = 0.0
     styles: bool = False
     distortion: float = 0.0
@@ -32,25 +33,29 @@ class Recipe:
         return self.distortion if step < 0.85 * self.steps else self.distortion / 2
 
 
-_TUNED = Recipe(he_init=True, warm_up=0.05, label_smoothing=0.1, styles=True)
+_TUNED = Recipe(
+    he_init=True, warm_up=0.05, beta2=0.99, paced=True, label_smoothing=0.1, styles=True
+)
 RECIPES = {
-    "full": replace(_TUNED, learning_rate=1e-3, distortion=1.0),
+    "full": replace(_TUNED, learning_rate=1e-3, keep_prob=0.8, distortion=1.0),
     "lecture": Recipe(),
-    "quick": replace(_TUNED, steps=900, learning_rate=2e-3, keep_prob=1.0),
+    "quick": replace(
+        _TUNED, steps=750, learning_rate=2e-3, warm_up=0.1, keep_prob=1.0, distortion=0.3
+    ),
 }
 
 # What each network and optimiser needs in order to train well, whatever the recipe.
 FOR_NETWORK: dict[str, dict[str, Any]] = {
-    "lenet5": {"learning_rate": 3e-3, "label_smoothing": 0.0},
-    "lenet5_modern": {"learning_rate": 3e-3},
-    "dense": {"learning_rate": 1e-3},
+    "lenet5": {"learning_rate": 3e-3, "paced": False, "label_smoothing": 0.0},
+    "lenet5_modern": {"learning_rate": 3e-3, "paced": False},
+    "dense": {"learning_rate": 1e-3, "paced": False},
     # One linear layer cannot learn to see through distortions; they only confuse it.
     "softmax": {"learning_rate": 3e-3, "label_smoothing": 0.0, "styles": False, "distortion": 0.0},
 }
 FOR_OPTIMIZER: dict[str, dict[str, Any]] = {
     "adam": {},
-    "sgd": {"learning_rate": 0.05},
-    "momentum": {"learning_rate": 0.01},
+    "sgd": {"learning_rate": 0.05, "paced": False},
+    "momentum": {"learning_rate": 0.01, "paced": False},
 }
 # Styles and distortions are made for handwriting. Without them, the overconfidence of a network
 # cannot be measured on its own training pictures, so label smoothing could not be undone.

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from mnist_cnn.networks.model import Model
 from mnist_cnn.sessions import faster_precision, open_session
 from mnist_cnn.storage import saving
 from mnist_cnn.storage.curves import Step, average, read_curves, write_curves
+from mnist_cnn.storage.finding import saved_step
 from mnist_cnn.storage.record import write_record
 from mnist_cnn.storage.weights import restore
 from mnist_cnn.training.calibration import fit_temperature
@@ -33,6 +35,7 @@ class Run:
         if self.record.precision == "auto":
             self.record = replace(self.record, precision=faster_precision())
         self.model = Model(self.record.design, plan.recipe.he_init, self.record.seed)
+        self.record = replace(self.record, parameters=self.model.parameters)
         self.trainer = Trainer(self.model, plan.recipe)
         with self.model.graph.as_default():
             everything = {variable.op.name: variable for variable in tf.global_variables()}
@@ -56,7 +59,8 @@ class Run:
         with closing(self.session):
             if self.board:
                 self.board.close()
-            if kind is KeyboardInterrupt and not self._finished and self.step:
+            interrupted = kind is KeyboardInterrupt and not self._finished
+            if interrupted and self.step > saved_step(self.plan.folder):  # keep the further one
                 self.save()
 
     @property
@@ -80,46 +84,40 @@ class Run:
             yield step
 
     def save(self) -> None:
-        self._check(self.plan.data.train.images[:100])
-        saving.save_unfinished(self.plan.folder, lambda to: self._write(self._state_saver, to))
+        self._check_weights()
+        saving.save_unfinished(self.plan.folder, partial(self._write, self._state_saver, None))
 
     def finish(self) -> Path | None:
         """Test the model and make it the folder's own. Returns where the old one was set aside."""
-        data, record = self.plan.data, self.record
-        answers = self._check(data.test.images).argmax(axis=1)
-        self.record = replace(
-            record,
-            test_accuracy=float(np.mean(answers == data.test.labels)),
-            temperature=fit_temperature(
-                self.model, self.session, data.train, self.plan.recipe, record.seed
-            ),
+        self._check_weights()
+        model, session, data = self.model, self.session, self.plan.data
+        temperature = fit_temperature(
+            model, session, data.train, self.plan.recipe, self.record.seed
         )
-        previous = saving.save_finished(
-            self.plan.folder, lambda to: self._write(self._weights_saver, to)
-        )
+        self.record = replace(self.record, temperature=temperature)
+        write = partial(self._write, self._weights_saver, model.accuracy(session, data.test))
+        previous = saving.save_finished(self.plan.folder, write)
         self._finished = True
         return previous
 
-    def _check(self, images: np.ndarray) -> np.ndarray:
-        """The pictures' scores. The very last step may be the one that wrecked the weights."""
-        scores = self.model.scores(self.session, images)
+    def _check_weights(self) -> None:
+        """Too large a step can blow the weights up, or switch every ReLU off for good."""
+        images = self.plan.data.train.images
+        scores = self.model.scores(self.session, images[:: len(images) // 100 + 1])
         if not np.abs(scores).max() < 100 * DIVERGED:
             raise _diverged(f"the scores reached {np.abs(scores).max():.3g}")
-        return scores
+        if np.ptp(scores, axis=0).max() < 1e-6:
+            raise _diverged("every picture gets the same scores")
 
-    def _write(self, saver: tf.train.Saver, prefix: Path) -> None:
+    def _write(self, saver: tf.train.Saver, test_accuracy: float | None, prefix: Path) -> None:
         try:
             with self.model.graph.as_default():
                 saver.save(self.session, str(prefix), write_meta_graph=False, write_state=False)
         except tf.errors.OpError as error:
             cause = error.message.split("\n\t")[0].rpartition("; ")[2].strip().splitlines()[-1]
             raise InputError(f"{self.plan.folder}: cannot save: {cause}") from error
-        seconds = round(time.monotonic() - self._started, 1)
-        self.record = replace(
-            self.record, step=self.step, parameters=self.model.parameters, seconds=seconds
-        )
-        finished = saver is self._weights_saver
-        write_record(prefix, self.record if finished else replace(self.record, test_accuracy=None))
+        progress = replace(self.record, step=self.step, test_accuracy=test_accuracy)
+        write_record(prefix, replace(progress, seconds=round(time.monotonic() - self._started, 1)))
         write_curves(prefix, self.curves)
 
 

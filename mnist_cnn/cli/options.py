@@ -2,7 +2,7 @@
 
 import sys
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ KINDS: dict[type, Callable[..., object]] = {
 
 
 def parse(
-    arguments: list[str], console: Console, usage: str, definitions: dict[str, tuple[type, str]]
+    arguments: list[str], console: Console, usage: str, definitions: Mapping[str, tuple[type, str]]
 ) -> tuple[dict[str, Any], list[str]]:
     """The flags that were given, by name, and the other arguments."""
     if {"--help", "-h"} & set(arguments):

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,25 +38,27 @@ def main(arguments: list[str], console: Console) -> int:
         test = data_of(checkpoint.record, choices.get("data")).test
         predictor = load_predictor(checkpoint)
         accuracy = predictor.model.accuracy(predictor.session, test)
-        parameters = predictor.model.parameters
+        record = replace(
+            checkpoint.record, test_accuracy=accuracy, parameters=predictor.model.parameters
+        )
     else:
         with plan_run(choices, folder_of(place), given.get("resume", False)) as plan:
             _announce(plan)
             _train(plan, given, console)
-        place = plan.folder
-        checkpoint = find_checkpoint(place)
-        accuracy, parameters = checkpoint.record.test_accuracy, checkpoint.record.parameters
+        place, checkpoint = plan.folder, find_checkpoint(plan.folder)
+        record = checkpoint.record
 
     if given.get("json"):
-        result = {"steps": checkpoint.record.step, "parameters": parameters}
-        seconds, prefix = round(time.monotonic() - started, 1), str(checkpoint.prefix.resolve())
-        print(
-            json.dumps(
-                {**result, "test_accuracy": accuracy, "seconds": seconds, "checkpoint": prefix}
-            )
-        )
+        result = {
+            "steps": record.step,
+            "parameters": record.parameters,
+            "test_accuracy": record.test_accuracy,
+            "seconds": round(time.monotonic() - started, 1),
+            "checkpoint": str(checkpoint.prefix.resolve()),
+        }
+        print(json.dumps(result))
     else:
-        print(f"Test accuracy: {accuracy:.2%}")
+        print(f"Test accuracy: {record.test_accuracy:.2%}")
         print(printable(f"Model: {checkpoint.prefix}"))
     if not pictures:
         example = "3.png" if checkpoint.record.design.digits else "picture.jpg"

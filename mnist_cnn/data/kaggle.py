@@ -1,5 +1,6 @@
 """CSV as Kaggle ships digits: a label and 784 pixels on each row."""
 
+from collections.abc import Iterator
 from itertools import chain, dropwhile
 from pathlib import Path
 
@@ -13,7 +14,9 @@ PIXELS = 28 * 28
 
 
 def read_csv(path: Path) -> Examples:
-    rows = dropwhile(lambda row: _is_title(row[1]), read_rows(path))
+    rows: Iterator[tuple[int, list[str]]] = dropwhile(
+        lambda row: _is_title(row[1]), read_rows(path)
+    )
     line, first = next(rows, (0, []))
     if not first:
         raise InputError(f"{path}: no rows of a label and {PIXELS} pixels")

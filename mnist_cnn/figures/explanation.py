@@ -27,7 +27,9 @@ def draw_explanation(predictor: Predictor, file: Path, path: Path) -> None:
         title += "" if result.sure else " (not sure)"
         title += ": this follows its first digit" if len(result.digits) > 1 else ""
         figure.suptitle(title, fontsize=18, weight="bold")
-        top, *middle, bottom = figure.subfigures(len(heights), 1, height_ratios=heights)
+        top, *middle, bottom = figure.subfigures(
+            len(heights), squeeze=False, height_ratios=heights
+        ).flat
         draw_steps(top, predictor, file)
         for row, (heading, sheet) in zip(middle, sheets.items(), strict=True):
             _heading(row, heading)
@@ -89,7 +91,7 @@ def _strip(maps: np.ndarray) -> np.ndarray:
 
 
 def _draw_answer(row: SubFigure, predictor: Predictor, digit: Digit) -> None:
-    left, right = row.subfigures(1, 2, width_ratios=[2, 1.1])
+    left, right = row.subfigures(1, 2, squeeze=False, width_ratios=[2, 1.1]).flat
     _heading(left, "Probabilities")
     shown = np.sort(np.argsort(-digit.probabilities)[:10])
     names, chances = [predictor.design.classes[i] for i in shown], digit.probabilities[shown]

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from mnist_cnn.handwriting.ink import INKED, TOUCHING, stroke_width
+from mnist_cnn.handwriting.ink import INKED, stroke_width
 from mnist_cnn.handwriting.marks import Mark
 
 # Stroke width as a share of the digit's size. Nearly all of MNIST lies between the outer two.
@@ -47,20 +47,6 @@ def centre(digit: np.ndarray) -> np.ndarray:
     canvas = np.zeros((28, 28, 1), np.uint8)
     canvas[top : top + height, left : left + width, 0] = np.round(255 * small / small.max())
     return canvas
-
-
-def looks_written(digit: np.ndarray) -> bool:
-    """False for a blob, a scribble, noise, or digits that have run together."""
-    height, width = digit.shape
-    size, pen = max(height, width), stroke_width(digit)
-    inked = digit > INKED
-    is_blob = pen > 0.3 * size or (inked.mean() > 0.7 and min(height, width) > 0.5 * size)
-    is_scribble = digit.sum() / pen > 5.5 * size  # the length of all strokes: an 8 has about 3.5
-    is_crumbs = (
-        np.bincount(ndimage.label(inked, TOUCHING)[0].ravel())[1:].max(initial=0)
-        < 0.1 * inked.sum()
-    )
-    return not (is_blob or is_scribble or is_crumbs or width > 1.5 * height)
 
 
 def _scaled(digit: np.ndarray, longest: int) -> np.ndarray:

@@ -7,6 +7,7 @@ from scipy import ndimage
 from mnist_cnn.errors import InputError
 
 INKED = 0.4  # a pixel above this counts as part of a stroke
+FAINTEST = 0.06  # what is not this much darker than its paper is no ink at all
 TOUCHING = np.ones((3, 3), bool)  # pixels that meet only at a corner are joined too
 
 
@@ -43,21 +44,23 @@ def dark_on_light(grey: np.ndarray) -> np.ndarray:
 
 def remove_paper(grey: np.ndarray) -> np.ndarray:
     """How much darker each pixel is than the paper around it, in light or in shadow."""
-    side = max(grey.shape)
-    ink = _dark_marks(grey, widest=side * 2 // 3)
-    if side < 64 or np.mean((ink > 0.02) & (ink < 0.7 * ink.max())) < 0.15:
-        return ink  # a clean drawing
+    side, paper = max(grey.shape), _quantile(grey, 0.9)
+    ink = np.maximum(paper - grey, 0) / max(paper, 0.2)
+    if np.mean((abs(paper - grey) > 0.02) & (ink < 0.7 * ink.max())) < 0.15:
+        return ink  # a clean drawing: its paper is one shade
+    if side < 64:
+        return _dark_marks(grey, widest=side)
     # A photo: measure the pen, and keep only marks of about its width, which rules out shadows.
     smooth, reach = ndimage.gaussian_filter(grey, 0.7), min(grey.shape) // 6
     extended = np.pad(smooth, reach, mode="edge")  # what reaches in from outside becomes wide
     inner = _dark_marks(extended, widest=2 * reach)[reach:, reach:][: len(grey), : len(grey.T)]
-    pen = stroke_width((inner / (inner.max() + 1e-6)) ** 3)
+    pen = stroke_width((inner / inner.max()) ** 3) if inner.max() > FAINTEST else 0
     return _dark_marks(smooth, widest=max(round(4 * pen) + 5, side // 16))
 
 
 def remove_surroundings(ink: np.ndarray) -> np.ndarray:
     """Erase a frame or a table edge: what runs along a whole side, if there is ink elsewhere."""
-    side, level = min(ink.shape), max(0.05, INKED * _border(ink).max())
+    side, level = min(ink.shape), max(FAINTEST, INKED * _border(ink).max())
     if side < 40 or (_border(ink) > level).sum() < 0.9 * side:
         return ink
     marks, _ = ndimage.label(ink > level, TOUCHING)
@@ -74,7 +77,7 @@ def even_contrast(ink: np.ndarray) -> np.ndarray:
     if count:
         main = ink[marks == np.bincount(marks.ravel(), ink.ravel() ** 2)[1:].argmax() + 1]
         darkness = _quantile(main[main > main.max() / 2], 0.6)
-    if not count or darkness < 0.05:
+    if not count or darkness < FAINTEST:
         raise InputError("no ink found")
     return np.minimum(ink / darkness, 1)
 

@@ -8,7 +8,8 @@ import numpy as np
 from PIL import Image
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.centring import centre, cut_out, even_stroke, looks_written
+from mnist_cnn.handwriting.centring import centre, cut_out, even_stroke
+from mnist_cnn.handwriting.doubts import is_noise, looks_written, misses_something
 from mnist_cnn.handwriting.ink import (
     dark_on_light,
     even_contrast,
@@ -50,8 +51,9 @@ def find_ink(picture: Image.Image) -> dict[str, np.ndarray]:
     """The picture after each step. The last one, "ink", is 1 on strokes and 0 on paper."""
     grey = dark_on_light(to_grey(picture))
     marks = remove_paper(grey)
-    ink = even_contrast(remove_surroundings(remove_ruling(marks)))
-    return {"dark on light": grey, "paper removed": marks, "ink": ink}
+    unruled = remove_ruling(marks)
+    ink = even_contrast(remove_surroundings(unruled))
+    return {"dark on light": grey, "paper removed": marks, "lines erased": unruled, "ink": ink}
 
 
 def one_digit(picture: Image.Image) -> np.ndarray:
@@ -72,9 +74,10 @@ def load_digit(path: str | Path) -> np.ndarray:
 def _prepare_part(picture: Image.Image, part: Box) -> Prepared:
     factor = _shrink_factor(part)
     stages = find_ink(picture.reduce(factor, part))
-    marks, complete = split(stages["ink"])
+    marks, left_over = split(stages["ink"])
     digits = [cut_out(stages["ink"], mark) for mark in marks]
     evened = [even_stroke(digit) for digit in digits]
+    doubtful = is_noise(stages["lines erased"]) or misses_something(marks, left_over)
     x, y, right, bottom = part
     return Prepared(
         images=[centre(digit) for digit in evened],
@@ -87,7 +90,7 @@ def _prepare_part(picture: Image.Image, part: Box) -> Prepared:
             )
             for mark in marks
         ],
-        plausible=complete and all(map(looks_written, evened)),
+        plausible=not doubtful and all(map(looks_written, marks, evened)),
         stages={**stages, "cut out": digits[0], "even stroke": evened[0]},
     )
 

@@ -9,7 +9,7 @@ PROBES = 48  # places at which a possible line is tested
 
 def remove_ruling(ink: np.ndarray) -> np.ndarray:
     """Printed lines are thin and straight, and run from one edge of the picture to another."""
-    if max(ink.shape) < 64:
+    if max(ink.shape) < 64 or min(ink.shape) < 16:
         return ink
     cleaned = ink.copy()
     count = _erase_level_lines(cleaned) + _erase_level_lines(cleaned.T)

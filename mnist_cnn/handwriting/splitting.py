@@ -8,15 +8,15 @@ from mnist_cnn.errors import InputError
 from mnist_cnn.handwriting.marks import Mark, drop_frames, drop_intruders, drop_specks, find_marks
 
 
-def split(ink: np.ndarray) -> tuple[list[Mark], bool]:
-    """The digits, and whether they account for all the ink that matters."""
+def split(ink: np.ndarray) -> tuple[list[Mark], list[Mark]]:
+    """The digits, and the marks left over."""
     marks = drop_frames(drop_specks(find_marks(ink), ink))
     marks = join_strokes(drop_intruders(marks, *ink.shape))
     line = max(mark.height for mark in marks)
     digits = sorted((m for m in marks if m.height >= 0.4 * line), key=lambda m: m.left + m.right)
     if any(a.gaps(b)[0] > -0.1 * min(a.height, b.height) for a, b in pairwise(digits)):
         raise InputError("several lines of writing; crop the picture to one line")
-    return digits, all(mark in digits or mark.size < 0.25 * line for mark in marks)
+    return digits, [mark for mark in marks if mark not in digits]
 
 
 def join_strokes(marks: list[Mark]) -> list[Mark]:

@@ -17,7 +17,7 @@ def look_inside(predictor: Predictor, digit: Digit) -> dict[str, Any]:
         "layers": [
             {"name": k, **_packed(maps)} for k, maps in layers.items() if maps[..., 0].size > 1
         ],
-        "first": first and {name: _packed(array) for name, array in first.items()},
+        "first": {name: _packed(array) for name, array in first.items()} if first else None,
     }
 
 

@@ -21,19 +21,20 @@ def draw_explanation(predictor: Predictor, file: Path, path: Path) -> None:
     result = predictor.predict(file)
     digit = result.digits[0]
     sheets = _sheets(predictor, digit)
-    heights = [2.1, *(min(WIDTH * len(s) / len(s[0]), 2) + 0.45 for s in sheets.values()), 3.2]
+    heights = [2.0, *(min(WIDTH * len(s) / len(s[0]), 2) + 0.45 for s in sheets.values()), 3.2]
     with saved_figure(path, WIDTH, sum(heights) + 0.6) as figure:
         title = f"{shorten(file.name, 40)} reads as {shorten(result.text, 30)}"
         title += "" if result.sure else " (not sure)"
         title += ": this follows its first digit" if len(result.digits) > 1 else ""
         figure.suptitle(title, fontsize=18, weight="bold")
+        figure.set_layout_engine("constrained", w_pad=0.08, h_pad=0.05)
         top, *middle, bottom = figure.subfigures(
             len(heights), squeeze=False, height_ratios=heights
         ).flat
         draw_steps(top, predictor, file)
         for row, (heading, sheet) in zip(middle, sheets.items(), strict=True):
             _heading(row, heading)
-            largest = np.nanmax(np.abs(sheet)) + 1e-9
+            largest = np.nanquantile(np.abs(sheet), 0.995) + 1e-9  # so that faint maps show too
             show_picture(
                 row.subplots(),
                 sheet,
@@ -54,6 +55,7 @@ def draw_steps(row: SubFigure, predictor: Predictor, file: Path) -> None:
     _heading(row, "From the picture to the network's input")
     for axes, (name, image) in zip(row.subplots(1, len(stages)), stages.items(), strict=True):
         show_picture(axes, image, name, vmin=0, vmax=255)
+        axes.set_anchor("N")
 
 
 def tile(maps: np.ndarray, across: int) -> np.ndarray:

@@ -11,32 +11,38 @@ function element(tag, properties) {
 // An array from the server, with at(row, column, ...) to read it.
 function unpack({ shape, bytes, name }) {
   const text = atob(bytes);
-  const values = new Float32Array(new Uint8Array(text.length).map((_, i) => text.charCodeAt(i)).buffer);
-  const at = (...place) => values[place.reduce((index, step, axis) => index * shape[axis] + step, 0)];
+  const raw = new Uint8Array(text.length);
+  for (let i = 0; i < raw.length; i++) raw[i] = text.charCodeAt(i);
+  const values = new Float32Array(raw.buffer);
+  const [, b = 1, c = 1, d = 1] = shape;
+  const at = (i, j = 0, k = 0, l = 0) => values[((i * b + j) * c + k) * d + l];
   return { name, shape, at, largest: values.reduce((most, v) => Math.max(most, Math.abs(v)), 1e-9) };
 }
 
 // White at 0, orange above and blue below.
 function colour(share) {
-  const full = share > 0 ? [200, 70, 0] : [29, 95, 191];
-  return full.map((level) => 255 + (level - 255) * Math.abs(share));
+  const s = Math.abs(share);
+  return share > 0 ? [255 - 55 * s, 255 - 185 * s, 255 - 255 * s] : [255 - 226 * s, 255 - 160 * s, 255 - 64 * s];
 }
 
 function fill(canvas, width, height, colourAt) {
   Object.assign(canvas, { width, height });
   const pixels = new ImageData(width, height);
-  pixels.data.fill(255);
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) pixels.data.set(colourAt(x, y), 4 * (y * width + x));
+  for (let y = 0, i = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const rgb = colourAt(x, y);
+      for (let c = 0; c < 4; c++) pixels.data[i++] = c < 3 ? rgb[c] : 255;
+    }
   }
   canvas.getContext("2d").putImageData(pixels, 0, 0);
 }
 
 // A layer's maps lie side by side on one sheet, a pixel apart.
 function sheetOf({ shape: [height, width, count] }) {
-  const across = Math.min(count, Math.max(1, Math.round(310 / (width + 1) / 8) * 8 || 4));
+  const across = Math.min(count, width > 20 ? 8 : width > 8 ? 16 : 32);
   const cellAt = (x, y) => {
-    const [row, column] = [y % (height + 1), x % (width + 1)];
+    const row = y % (height + 1);
+    const column = x % (width + 1);
     const map = Math.floor(y / (height + 1)) * across + Math.floor(x / (width + 1));
     return row < height && column < width && map < count ? [row, column, map] : null;
   };
@@ -48,7 +54,9 @@ function drawLayer(index) {
   const { width, height, cellAt } = sheetOf(layer);
   fill($("layers").querySelectorAll("canvas")[index], width, height, (x, y) => {
     const cell = cellAt(x, y);
-    return cell ? colour(layer.at(...cell) / layer.largest) : [198, 203, 211];
+    if (!cell) return [198, 203, 211];
+    const share = layer.at(cell[0], cell[1], cell[2]) / layer.largest;
+    return colour(Math.sign(share) * Math.sqrt(Math.abs(share))); // so that faint maps show too
   });
 }
 

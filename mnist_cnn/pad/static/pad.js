@@ -3,7 +3,7 @@ import { showInside } from "./inside.js";
 
 const $ = (id) => document.getElementById(id);
 const pad = $("pad");
-const pen = pad.getContext("2d");
+const pen = pad.getContext("2d", { willReadFrequently: true });
 const history = []; // {points}, {file, bitmap} or {cleared}: Undo takes the last one away
 let stroke = null;
 let chosenDigit = 0;
@@ -35,14 +35,15 @@ function paint() {
   }
 }
 
-const padAsPng = () => new Promise((done) => pad.toBlob(done));
+// Not toBlob(): it waits until the browser is idle, which it is not while you draw.
+const padAsPng = () => Uint8Array.from(atob(pad.toDataURL().split(",")[1]), (c) => c.charCodeAt(0));
 
 async function ask() {
   const last = history.at(-1);
   if (!last || last.cleared) return { error: "Draw, or drop or paste a picture." };
   try {
     // A picture goes as it is, so that it gets the same answer as from predict.py.
-    const body = last.file ?? (await padAsPng());
+    const body = last.file ?? padAsPng();
     const reply = await (await fetch(`/predict?inside=${chosenDigit}`, { method: "POST", body })).json();
     return reply.error && last.file ? { error: `${last.file.name}: ${reply.error}` } : reply;
   } catch {

@@ -1,0 +1,80 @@
+"""Choosing recipes: train on 50,000 training digits and score the other 10,000, never the test set.
+
+With no arguments, the ladder from the lecture's settings to the quick recipe. Otherwise, one run
+for each argument, such as '{"recipe": "full", "steps": 2500, "keep_prob": 0.8}'.
+"""
+
+import json
+import sys
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import softmax
+
+from mnist_cnn.cli.startup import import_tensorflow
+from mnist_cnn.data.dataset import Examples, hold_out
+from mnist_cnn.data.mnist import load_mnist
+from mnist_cnn.training.batches import make_batch
+from mnist_cnn.training.choices import make_recipe
+from mnist_cnn.training.recipes import RECIPES, Recipe
+
+LADDER = {
+    "the lecture's settings, cut short": ["steps"],
+    "He's start, and zero biases": ["he_init"],
+    "warm-up and decay, to a higher rate": ["learning_rate", "warm_up", "beta2"],
+    "label smoothing": ["label_smoothing"],
+    "no dropout": ["keep_prob"],
+    "a rate for each layer": ["paced"],
+    "styles and mild distortions": ["styles", "distortion"],
+}
+
+
+def validate(name: str, recipe: Recipe, network: str = "lecture", seed: int = 0) -> None:
+    import_tensorflow()
+    from mnist_cnn.networks.design import Design
+    from mnist_cnn.networks.model import Model
+    from mnist_cnn.sessions import open_session
+    from mnist_cnn.training.calibration import fit_temperature
+    from mnist_cnn.training.loop import Trainer
+
+    train, validation = hold_out(load_mnist().train, 1 / 6, seed=0)
+    model = Model(Design(network), recipe.he_init, seed)
+    trainer = Trainer(model, recipe)
+    with open_session(model.graph) as session:
+        session.run(trainer.initializer)
+        for _ in trainer.steps(session, train, seed):
+            pass
+        print(f"{name}: {model.accuracy(session, validation):.2%}", flush=True)
+        if recipe.distortion >= 1:
+            hard = _distorted(validation)
+            scores = model.scores(session, hard.images)
+            temperature = fit_temperature(model, session, train, recipe, seed)
+            _print_thresholds(softmax(scores / temperature, axis=1), hard.labels)
+
+
+def _distorted(examples: Examples) -> Examples:
+    """A stand-in for strangers' handwriting."""
+    everything = replace(RECIPES["full"], batch_size=len(examples))
+    images, labels = make_batch(examples, everything, step=0, seed=0)
+    return replace(examples, images=255 * images, labels=labels.argmax(axis=1))
+
+
+def _print_thresholds(probabilities: np.ndarray, labels: np.ndarray) -> None:
+    right = probabilities.argmax(axis=1) == labels
+    for threshold in (0.5, 0.7, 0.8, 0.9, 0.95, 0.99):
+        sure = probabilities.max(axis=1) >= threshold
+        print(
+            f"  distorted, sure from {threshold}: {sure.mean():.1%}, {right[sure].mean():.2%} right"
+        )
+
+
+if __name__ == "__main__":
+    for argument in sys.argv[1:]:
+        choices = json.loads(argument)
+        model_and_seed = choices.get("model", "lecture"), choices.get("seed", 0)
+        validate(argument, make_recipe(choices, digits=True), *model_and_seed)
+    if not sys.argv[1:]:
+        rung = RECIPES["lecture"]
+        for change, fields in LADDER.items():
+            rung = replace(rung, **{field: getattr(RECIPES["quick"], field) for field in fields})
+            validate(change, rung)

@@ -1,0 +1,72 @@
+"""Run a lesson's code, and check the output and the pictures shown after each block.
+
+After changing a lesson or the shipped model, write them anew:
+
+    python tests/lesson_runner.py --update lessons/2-convolution.md
+"""
+
+import contextlib
+import io
+import os
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+BLOCK = re.compile(
+    r"```python\n(?P<code>(?s:.*?))```\n(\n```text\n(?P<output>(?s:.*?))```\n)?"
+    r"(?P<link>\n!\[.*\]\((?P<picture>.*)\)\n)?"
+)
+MEASURED = re.compile(r"(-?\d+\.\d*|\d+%)")
+
+
+def same_output(shown, printed):
+    """Words and whole numbers exactly; decimals and percentages as far as CPUs may differ."""
+    a, b = MEASURED.split(shown), MEASURED.split(printed)
+    if a[::2] != b[::2]:
+        return False
+    for x, y in zip(a[1::2], b[1::2], strict=True):
+        room = 3 if "%" in x else 1.01 * 10 ** -max(1, len(x.partition(".")[2]))
+        if abs(float(x.rstrip("%")) - float(y.rstrip("%"))) > room:
+            return False
+    return True
+
+
+def same_picture(a, b):
+    a, b = (np.asarray(Image.open(file).convert("L").resize((32, 16)), float) for file in (a, b))
+    return np.abs(a - b).mean() < 4
+
+
+def run(lesson, update):
+    os.chdir(lesson.parent)
+    sys.path.insert(0, str(lesson.parent))
+    import matplotlib.pyplot as plt
+
+    plt.switch_backend("agg")
+    plt.rcParams.update({"figure.figsize": (6, 3.4), "figure.constrained_layout.use": True})
+    names = {}
+
+    def run_block(block):
+        with contextlib.redirect_stdout(io.StringIO()) as captured:
+            exec(block["code"], names)
+        printed = re.sub(r" +\n", "\n", captured.getvalue())
+        assert len(plt.get_fignums()) == bool(block["picture"]), f"picture?\n{block['code']}"
+        if block["picture"]:
+            plt.savefig(drawn := block["picture"] if update else io.BytesIO(), dpi=90)
+            plt.close()
+            assert same_picture(drawn, block["picture"]), f"{block['picture']} is out of date"
+        assert update or same_output(block["output"] or "", printed), f"{block[0]}\n{printed}"
+        output = f"\n```text\n{printed}```\n" if printed else ""
+        return f"```python\n{block['code']}```\n{output}{block['link'] or ''}"
+
+    text, count = BLOCK.subn(run_block, lesson.read_text(encoding="utf-8"))
+    assert count
+    if update:
+        lesson.write_text(text, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    for path in [Path(name).resolve() for name in sys.argv[1:] if name != "--update"]:
+        run(path, "--update" in sys.argv)

@@ -1,0 +1,207 @@
+import gzip
+import hashlib
+import struct
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import needs
+from drawing import draw
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from mnist_cnn import InputError, Predictor
+from mnist_cnn.data.dataset import hold_out, labelled
+from mnist_cnn.data.mnist import FOLDER
+from mnist_cnn.data.sources import load_data, read_arrays
+
+FASHION = Path("/usr/share/datasets/fashion-mnist")
+IMAGES = np.random.default_rng(0).integers(0, 256, (6, 28, 28), np.uint8)
+LABELS = np.array([0, 1, 2, 0, 1, 2], np.uint8)
+HEADER = ",".join(["label", *(f"pixel{i}" for i in range(784))])
+ROWS = [",".join(map(str, [y, *x.ravel()])) for x, y in zip(IMAGES, LABELS, strict=True)]
+CSV = "\n".join([HEADER, *ROWS, ""])
+COLOURS = {"red": (220, 30, 30), "绿": (30, 200, 30), "$x^2$": (30, 30, 220)}
+COLOURS |= {"0": (240, 240, 0), "a b": (0, 230, 230), "test": (20, 20, 20)}
+
+
+def idx(array):
+    return struct.pack(f">HBB{array.ndim}I", 0, 8, array.ndim, *array.shape) + array.tobytes()
+
+
+def assert_is_sample(path):
+    (examples,) = read_arrays(path)
+    assert np.array_equal(examples.images[..., 0], IMAGES)
+    assert [examples.classes[label] for label in examples.labels] == list("012012")
+
+
+def write_colours(folder, size=(64, 64), each=10):
+    rng = np.random.default_rng(0)
+    for name, colour in COLOURS.items():
+        (folder / name).mkdir(parents=True)
+        for clutter in (".DS_Store", "Thumbs.db"):
+            (folder / name / clutter).write_bytes(b"clutter")
+        for number in range(each):
+            pixels = rng.normal(colour, 12, (size[1] + 9 * (number == 0), size[0], 3)).clip(0, 255)
+            Image.fromarray(pixels.astype(np.uint8)).save(folder / name / f"{number}.jpg")
+
+
+def test_the_bundled_files_are_the_original_mnist():
+    sums = [
+        hashlib.md5(gzip.decompress(f.read_bytes())).hexdigest()
+        for f in sorted(FOLDER.glob("*.gz"))
+    ]
+    assert sums == [
+        "2646ac647ad5339dbf082846283269ea",
+        "27ae3e4e09519cfbb04c329615203637",
+        "6bbc9ace898e44ae57da46a324031adb",
+        "a25bea736e30d166cdddb491f175f624",
+    ]
+
+
+@pytest.mark.parametrize("joint", "-.")
+@pytest.mark.parametrize(("ending", "pack"), [("", bytes), (".gz", gzip.compress)])
+def test_idx_spellings(tmp_path, joint, ending, pack):
+    (tmp_path / f"train-images{joint}idx3-ubyte{ending}").write_bytes(pack(idx(IMAGES)))
+    (tmp_path / f"train-labels{joint}idx1-ubyte{ending}").write_bytes(pack(idx(LABELS)))
+    assert_is_sample(tmp_path)
+    assert not load_data(str(tmp_path)).digits  # never guessed from the names
+
+
+@pytest.mark.parametrize(
+    ("ending", "content", "cause"),
+    [
+        ("", idx(LABELS), "wrong magic number"),
+        ("", idx(IMAGES)[:-1], "cut off"),
+        ("", idx(IMAGES)[:9], "cut off"),
+        (".gz", gzip.compress(idx(IMAGES))[:-50], "cut off"),
+        ("", idx(IMAGES[:5]), "5 pictures but 6 labels"),
+        ("", struct.pack(">4I", 0x803, 2**32 - 1, 28, 28), "over the limit"),
+    ],
+    ids=range(6),
+)
+def test_bad_idx(tmp_path, ending, content, cause):
+    (tmp_path / f"train-images-idx3-ubyte{ending}").write_bytes(content)
+    (tmp_path / "train-labels-idx1-ubyte").write_bytes(idx(LABELS))
+    with pytest.raises(InputError, match=f"train-images.*{cause}"):
+        load_data(str(tmp_path))
+
+
+GOOD_CSV = {
+    "plain": CSV,
+    "no header": "\n".join(ROWS),
+    "spreadsheet": "\ufeff" + CSV.replace(",", ";").replace("\n", "\r\n"),
+    "tabs": CSV.replace(",", "\t"),
+    "title": "My digits, 2026" + "," * 783 + "\n\n" + CSV,
+    "title, no header": "Digits\n" + "\n".join(ROWS),
+    "blank rows": CSV.replace("\n", "\n\n" + "," * 784 + "\n"),
+    "quoted": "\n".join('"' + row.replace(",", '","') + '"' for row in [HEADER, *ROWS]),
+    "decimals": "\n".join(row.replace(",", ".0,") for row in ROWS),
+    "label last": "\n".join(",".join(row.split(",", 1)[::-1]) for row in [HEADER, *ROWS]),
+    "numbered header": "\n".join([",".join(map(str, range(785))), *ROWS]),
+}
+BAD_CSV = {
+    "has no labels": "\n".join(row.split(",", 1)[1] for row in [HEADER, *ROWS]),
+    "line 8: 3 values": CSV + "1,2,3\n",
+    "line 1: 3 values": "1,2,3\n" + "\n".join(ROWS),
+    "line 8: pixel 256": CSV + "1" + ",256" * 784,
+    "line 8: pixel -1": CSV + "1" + ",-1" * 784,
+    "line 8: pixel 0.5": CSV + "1" + ",0.5" * 784,
+    "line 8: pixel nan": CSV + "1" + ",nan" * 784,
+    "line 8: a pixel is not a number": CSV + "1" + ",x" * 784,
+    "line 8: the label is empty": CSV + ",1" * 784,
+    "no rows": "",
+    "0 pictures": HEADER,
+    "not UTF-8": CSV.encode("utf-16-le").decode(),
+}
+
+
+@pytest.mark.parametrize("form", GOOD_CSV)
+def test_csv_as_people_save_it(tmp_path, form):
+    (tmp_path / "a.csv").write_bytes(GOOD_CSV[form].encode())
+    assert_is_sample(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("cause", BAD_CSV)
+def test_bad_csv(tmp_path, cause):
+    (tmp_path / "a.csv").write_bytes(BAD_CSV[cause].encode())
+    with pytest.raises(InputError, match=rf"a\.csv.*{cause}"):
+        load_data(str(tmp_path / "a.csv"))
+
+
+def test_npz(tmp_path):
+    path = tmp_path / "a.npz"
+    np.savez_compressed(path, x_train=IMAGES, y_train=LABELS)
+    assert_is_sample(path)
+    np.savez(path, x_train=IMAGES, y_train=LABELS, x_test=IMAGES[1:3], y_test=LABELS[1:3])
+    assert load_data(str(path)).test.labels.tolist() == [1, 2]  # though class 0 is not among them
+    np.savez(path, x_train=IMAGES.astype(object), y_train=LABELS)
+    with pytest.raises(InputError, match="pickle"):
+        load_data(str(path))
+    with zipfile.ZipFile(path, "w") as archive, archive.open("x_train.npy", "w") as file:
+        header = {"descr": "|u1", "fortran_order": False, "shape": (10**9, 28, 28)}
+        np.lib.format.write_array_header_1_0(file, header)
+    with pytest.raises(InputError, match="over the limit"):
+        load_data(str(path))
+
+
+@given(st.lists(st.integers(2, 40), min_size=2, max_size=5), st.integers(0, 99))
+def test_the_held_out_part_is_seeded_stratified_and_separate(counts, seed):
+    images = np.arange(sum(counts), dtype=np.uint8).reshape(-1, 1, 1)
+    examples = labelled("", images, np.repeat(range(len(counts)), counts))
+    train, test = hold_out(examples, 0.2, seed)
+    assert np.bincount(test.labels).tolist() == [max(1, round(n / 5)) for n in counts]
+    assert sorted([*train.images.ravel(), *test.images.ravel()]) == list(range(sum(counts)))
+    assert np.array_equal(test.images, hold_out(examples, 0.2, seed)[1].images)
+
+
+def test_colour_folders_from_training_to_prediction(cli, here):
+    write_colours(here / "paints")
+    (here / "paints/red/broken.png").write_bytes(b"no picture")
+    result = cli("train", "--data=paints", "--model=lenet5_modern", "--steps=60", "paints/绿/0.jpg")
+    for said in ("broken.png", "12 more are held out", "only resized, to 64x64 colour"):
+        assert said in result.err
+    assert "0.jpg: 绿 (" in result.out
+    assert "comes with mnist-cnn" in cli("predict", "3.png").err
+
+    model = "--checkpoint=checkpoints/lenet5_modern_data-paints"
+    assert cli("train", "--restore", model, "--json").json[0]["test_accuracy"] == 1
+    (score,) = cli("evaluate", model, "--data=paints", "--json", "--output=score.svg").json
+    assert (score["count"], score["accuracy"], len(score["unreadable"])) == (60, 1, 1)
+    assert "<!-- $x^2$ -->" in (here / "score.svg").read_text(encoding="utf-8")
+
+    seen = Predictor(model.partition("=")[2]).predict("paints/red/0.jpg").digits[0].image
+    data = load_data("paints")
+    assert any(np.array_equal(seen, image) for image in [*data.train.images, *data.test.images])
+    cli("train", "--data=paints", "--model=lenet5").refused("lenet5 needs grey 28x28")
+
+
+def test_folder_layouts_and_sizes(tmp_path):
+    write_colours(tmp_path / "Train", size=(200, 100), each=3)
+    write_colours(tmp_path / "test", size=(50, 50), each=1)
+    data = load_data(str(tmp_path))
+    assert (len(data.train), len(data.test), data.held_out) == (18, 6, False)
+    assert data.test.shape == (32, 64, 3)
+    assert load_data(str(tmp_path), image_size=20).train.shape == (10, 20, 3)
+    (tmp_path / "Train/empty").mkdir()
+    with pytest.raises(InputError, match="empty: this class has no pictures"):
+        load_data(str(tmp_path))
+
+
+def test_only_data_marked_as_digits_goes_through_ink_finding(tmp_path):
+    for digit in "01":
+        (tmp_path / digit).mkdir()
+        for height in (30, 31):
+            draw(digit, height).save(tmp_path / digit / f"{height}.png")
+    plain, digits = load_data(str(tmp_path)).train, load_data(str(tmp_path), digits=True).train
+    assert (plain.shape[2], plain.images[0, 0, 0, 0]) == (1, 255)
+    assert (digits.shape, digits.images[0, 0, 0, 0]) == ((28, 28, 1), 0)
+
+
+def test_fashion_mnist(cli):
+    needs(FASHION.is_dir(), "Debian's dataset-fashion-mnist")
+    result = cli("train", f"--data={FASHION}", "--recipe=quick", "--steps=150", "--json")
+    assert "only resized" in result.err
+    assert result.json[0]["test_accuracy"] > 0.8

@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import ndimage
+
+from mnist_cnn.data.distortions import change_pen, distort, sample
+from mnist_cnn.data.styles import add_styles
+from mnist_cnn.training.batches import make_batch
+from mnist_cnn.training.choices import make_recipe
+from mnist_cnn.training.recipes import FOR_NETWORK, FOR_OPTIMIZER, RECIPES
+
+
+def test_the_lecture_recipe_is_the_lectures(mnist):
+    recipe = RECIPES["lecture"]
+    assert (recipe.steps, recipe.batch_size, recipe.keep_prob) == (20_000, 50, 0.5)
+    assert {recipe.rate_at(step) for step in (0, 500, 19_999)} == {1e-4}
+    assert (recipe.he_init, recipe.label_smoothing, recipe.beta2) == (False, 0, 0.999)
+    assert np.array_equal(make_batch(mnist.train, recipe, 7, 0)[0], mnist.train.batch(7, 50)[0])
+
+
+@given(st.integers(100, 5000))
+def test_steps_rescale_the_schedule(steps):
+    recipe = replace(RECIPES["full"], steps=steps)
+    rates = np.array([recipe.rate_at(step) for step in range(steps)]) / recipe.learning_rate
+    assert 0 < rates.min() < 0.01
+    assert 0.98 < rates.max() <= 1
+    assert rates.argmax() == pytest.approx(recipe.warm_up * steps, abs=1)
+
+
+def test_a_flag_beats_the_network_and_optimiser_which_beat_the_recipe():
+    def rate(**choices):
+        return make_recipe(choices, digits=True).learning_rate
+
+    assert rate(model="lenet5") == FOR_NETWORK["lenet5"]["learning_rate"] != rate()
+    assert rate(model="lenet5", optimizer="sgd") == FOR_OPTIMIZER["sgd"]["learning_rate"]
+    assert rate(model="lenet5", optimizer="sgd", learning_rate=0.123) == 0.123
+    assert not make_recipe({}, digits=False).styles
+
+
+@given(st.integers(1, 40), st.integers(0, 99))
+def test_each_epoch_shows_every_example_once(mnist, size, seed):
+    numbered = replace(mnist.train.take(slice(23)), labels=np.arange(23))
+    shown = np.concatenate([numbered.shuffled(step, size, seed).labels for step in range(23)])
+    assert (np.sort(shown.reshape(size, 23)) == np.arange(23)).all()
+
+
+@given(st.integers(0, 1000))
+def test_sampling_agrees_with_scipy(seed):
+    rng = np.random.default_rng(seed)
+    images, places = rng.random((2, 28, 28)), rng.uniform(-5, 33, (2, 2, 28, 28))
+    expected = ndimage.map_coordinates(images[1], places[:, 1], order=1, mode="grid-constant")
+    assert np.allclose(sample(images, *places)[1], expected, atol=1e-5)
+
+
+def test_distortions_change_pictures_but_not_their_digit(mnist, shipped):
+    rng, batch = np.random.default_rng(0), mnist.train.take(slice(500))
+    styled, labels = add_styles(batch, rng)
+    assert set(
+        zip(batch.labels[labels != batch.labels], labels[labels != batch.labels], strict=True)
+    ) == {(6, 9)}
+    moved = distort(styled, 1.0, rng)
+    assert np.abs(moved - styled).mean() > 0.05
+    assert np.mean(shipped.probabilities(255 * moved[..., None]).argmax(1) == labels) > 0.97
+    assert change_pen(styled, -0.5).sum() < styled.sum() < change_pen(styled, 0.5).sum()

@@ -1,0 +1,264 @@
+import json
+import os
+import shutil
+import signal
+import sys
+import time
+
+import numpy as np
+import pytest
+from conftest import ROOT, needs
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import mnist_cnn
+from mnist_cnn import Predictor
+from mnist_cnn.storage.curves import read_curves
+from mnist_cnn.storage.finding import find_checkpoint, saves
+from mnist_cnn.training.plan import plan_run
+from mnist_cnn.training.run import Run
+
+SOFTMAX = "--model=softmax", "--checkpoint=run"
+UNIX = os.name == "posix"
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def wait_for(child, words):
+    return next(line for line in child.stderr if words in line)
+
+
+def stop_at(number):
+    def on_step(step):
+        if step.step == number:
+            raise KeyboardInterrupt
+
+    return on_step
+
+
+def test_train_restore_and_predict_as_a_student_would(script, here):
+    (here / "elsewhere").mkdir()
+    trained = script("train", "--recipe=quick", "--steps=120", "--json", cwd="elsewhere")
+    (result,) = trained.json
+    assert result["checkpoint"] == str(here / "checkpoints/model.ckpt")
+    assert (result["steps"], result["parameters"]) == (120, 3_274_634)
+    assert result["test_accuracy"] > 0.95
+    ours = ("Training", "Recipe", "  ", "This will take", "step", "Curves", "Try next")
+    assert [line for line in trained.err.splitlines() if not line.startswith(ours)] == []
+    assert "conv2   14x14x64      51,264" in trained.err
+
+    before = contents(here)
+    restored, picture = script("train", "--restore", "--json", "3.png").json
+    assert restored["test_accuracy"] == pytest.approx(result["test_accuracy"], abs=2e-3)
+    assert picture["text"] == "3"
+    assert contents(here) == before
+
+
+def test_the_one_file_lecture(script, cli, here):
+    assert len((ROOT / "scripts/lecture.py").read_text(encoding="utf-8").splitlines()) <= 100
+    # Run the file as it is, then let its own session score some pictures with what it saved.
+    with (here / "scripts/lecture.py").open("a", encoding="utf-8") as file:
+        file.write(
+            "with tf.Session(graph=graph) as session:\n"
+            "    saver.restore(session, CHECKPOINT)\n"
+            "    np.savez('seen', images, session.run(logits, {x: images, keep_prob: 1}))\n"
+        )
+    trained = script("lecture", "--steps=20", typed="a\nq\nb\n")
+    assert (trained.code, trained.out.count("3.png: ")) == (0, 2)
+    images, logits = np.load("seen.npz").values()
+    ours = Predictor("checkpoints/lecture")
+    assert np.allclose(ours.model.scores(ours.session, images * 255), logits, atol=1e-3)
+    assert script("lecture", "--restore").out.splitlines()[:2] == trained.out.splitlines()[1:3]
+    assert "comes with mnist-cnn" in cli("predict", "3.png").err
+
+
+def test_editing_the_lectures_sizes(script, here, small):
+    package = shutil.copytree(ROOT / "mnist_cnn", here / "mnist_cnn")
+    text = (package / "networks/lecture.py").read_text(encoding="utf-8")
+    text = text.replace("filters=64", "filters=8").replace("units=1024", "units=64")
+    (package / "networks/lecture.py").write_text(text, encoding="utf-8")
+    run, picture = script(
+        "train", f"--data={small}", "--digits", "--recipe=quick", "--steps=100", "--json", "3.png"
+    ).json
+    assert (run["parameters"], picture["text"]) == (33_042, "3")
+    with pytest.raises(mnist_cnn.InputError, match=r"conv2/weights is \[5, 5, 32, 8\]"):
+        Predictor(run["checkpoint"])
+
+
+def test_saving_and_restoring_change_no_score(tmp_path, small):
+    choices = {"data": small, "steps": 5, "batch_norm": True, "hidden": 16, "precision": "float32"}
+    with plan_run(choices, tmp_path / "run [1] 模型") as plan, Run(plan) as run:
+        list(run.steps())
+        run.finish()
+        before = run.model.scores(run.session, plan.data.test.images)
+    loaded = Predictor(plan.folder)
+    assert np.array_equal(loaded.model.scores(loaded.session, plan.data.test.images), before)
+
+
+def test_a_seed_repeats_a_run(tmp_path, small):
+    def weights(seed):
+        saved = mnist_cnn.train(tmp_path, data=small, digits=True, steps=4, seed=seed)
+        return Predictor(saved).weights()["conv2/weights"]
+
+    assert np.array_equal(weights(1), weights(1))
+    assert not np.array_equal(weights(1), weights(2))
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, small):
+    choices = {"data": small, "digits": True, "model": "lenet5_modern", "steps": 60, "seed": 5}
+    whole = mnist_cnn.train(tmp_path / "whole", **choices)
+    with pytest.raises(KeyboardInterrupt):
+        mnist_cnn.train(tmp_path / "broken", on_step=stop_at(23), **choices)
+    with pytest.raises(mnist_cnn.InputError, match="--steps differs"):
+        mnist_cnn.train(tmp_path / "broken", resume=True, steps=99)
+    resumed = mnist_cnn.train(tmp_path / "broken", resume=True)
+    assert read_curves(resumed.prefix) == read_curves(whole.prefix)
+    a, b = Predictor(whole).weights(), Predictor(resumed).weights()
+    assert all(np.array_equal(a[name], b[name]) for name in a)
+
+
+def test_stopping_a_new_run_at_once_keeps_the_further_save(tmp_path, small):
+    for steps in (30, 5):
+        with pytest.raises(KeyboardInterrupt):
+            mnist_cnn.train(tmp_path, data=small, model="softmax", on_step=stop_at(steps))
+    assert find_checkpoint(tmp_path).record.step == 30
+
+
+def test_ctrl_c_saves_and_a_busy_folder_is_refused(start, cli, here):
+    needs(UNIX, "a way to send Ctrl-C")
+    child = start("train")
+    assert "--recipe=quick" in wait_for(child, "This will take")
+    cli("train").refused("another run is training here")
+    child.send_signal(signal.SIGINT)
+    assert "scripts/train.py --resume" in wait_for(child, "Stopped")
+    assert child.wait() == 130
+    assert "an unfinished run stopped at step" in cli("predict", "3.png").err
+    assert (
+        "replace the unfinished run"
+        in cli("train", "--checkpoint=checkpoints", "--model=softmax", "--steps=2").err
+    )
+
+
+def test_a_killed_run_leaves_the_finished_model_and_can_be_resumed(start, cli, here):
+    first = cli("train", *SOFTMAX, "--steps=20", "--json").json[0]
+    child = start("train", *SOFTMAX, "--steps=1500", "--save_every=0")
+    while not saves(here / "run") and child.poll() is None:
+        time.sleep(0.01)
+    child.kill()
+    child.wait()
+    assert cli("train", "--restore", *SOFTMAX, "--json").json[0]["steps"] == 20
+    assert "run/previous-1" in cli("train", "--resume", *SOFTMAX).err.replace("\\", "/")
+    assert find_checkpoint(here / "run").record.step == 1500
+    assert find_checkpoint(here / "run/previous-1").record.test_accuracy == first["test_accuracy"]
+    assert not (here / "run/unfinished").exists()
+
+
+def test_a_full_disk_leaves_the_last_model(script, cli, here):
+    needs(UNIX, "a limit on file sizes")
+    import resource
+
+    cli("train", *SOFTMAX, "--steps=20")
+    result = script(
+        *("train", "--model=lenet5", "--checkpoint=run", "--steps=2"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+    )
+    result.refused("File too large")
+    assert Predictor("run").checkpoint.record.step == 20
+    assert not (here / "run/previous-1").exists()
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--learning_rate=1e30", "--steps=1"),
+        ("--learning_rate=100", "--steps=20"),
+        ("--learning_rate=0.1", "--steps=150", "--hidden=32", "--filters=4,4"),
+    ],
+)
+def test_a_diverged_run_replaces_nothing(cli, here, small, flags):
+    cli("train", *SOFTMAX, "--steps=5")
+    before = contents(here / "run")
+    cli("train", f"--data={small}", "--checkpoint=run", *flags).refused("diverged")
+    assert contents(here / "run") == before
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--restore", "no trained model"),
+        ("--resume", "no unfinished run"),
+        ("--restore --resume", "cannot go with"),
+        ("--recipe=fast", "one of full, lecture, quick"),
+        ("--steps=0", "--steps must be"),
+        ("--steps=many", "--steps"),
+        ("--learning_rate=nan", "above 0"),
+        ("--keep_prob=0", "above 0"),
+        ("--filters=a,b", "such as 16,32"),
+        ("--model=lenet5 --activation=tanh", "does not apply"),
+        ("--model=softmax --keep_prob=0.5", "does not apply"),
+        ("--image_size=32", "applies only"),
+        ("--data=nowhere", "no such file"),
+        ("--checkpoint=3.png/run", "cannot write"),
+        ("--checkpoint=3.png", "not a checkpoint"),
+        ("4.png", "no such file"),
+    ],
+)
+def test_mistakes_get_one_line_before_any_training(cli, here, flags, cause):
+    result = cli("train", *flags.split())
+    result.refused(cause)
+    assert len(result.err.splitlines()) == 1
+    assert not (here / "checkpoints").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "name"),
+    [
+        ("--model=lenet5", "lenet5"),
+        ("--model=dense", "dense"),
+        ("--optimizer=sgd --filters=8,8", "filters-8-8_optimizer-sgd"),
+        (
+            "--optimizer=momentum --filters=8 --keep_prob=0.9",
+            "filters-8_keep_prob-0.9_optimizer-momentum",
+        ),
+        (
+            "--filters=8 --activation=tanh --pooling=average --kernel_size=4 --batch_norm",
+            "activation-tanh_batch_norm_filters-8_kernel_size-4_pooling-average",
+        ),
+    ],
+)
+def test_experiments_learn_in_their_own_folder_and_can_be_explained(cli, here, flags, name):
+    (result,) = cli("train", "--recipe=quick", "--steps=100", "--json", *flags.split()).json
+    assert result["checkpoint"] == str(here / "checkpoints" / name / "model.ckpt")
+    assert result["test_accuracy"] > 0.8
+    assert cli("explain", "3.png", f"--checkpoint=checkpoints/{name}").out.startswith("3.png: ")
+    assert (here / "3-explained.png").stat().st_size > 20_000
+
+
+def test_curves_tensorboard_and_compare(cli, here):
+    cli("train", "--model=softmax", "--steps=200")
+    cli("train", "--model=lenet5_modern", "--steps=30", "--checkpoint=$a_b$", "--tensorboard")
+    curves = read_curves(here / "$a_b$/model.ckpt")
+    assert curves[-1].loss < curves[0].loss
+    assert (here / "$a_b$/model.ckpt.curves.png").exists()
+
+    events = EventAccumulator(str(next((here / "$a_b$/tensorboard").iterdir()))).Reload()
+    assert [e.value for e in events.Scalars("loss")] == pytest.approx([row.loss for row in curves])
+    scopes = {node.name.split("/")[0] for node in events.Graph().node}
+    assert {"x", "y", "keep_prob", "conv1", "pool1", "output", "loss", "train"} <= scopes
+
+    rows = cli("compare", "softmax", "$a_b$", "--output=both.svg").out.splitlines()
+    record = json.loads((here / "checkpoints/softmax/model.ckpt.json").read_bytes())
+    assert rows[1].endswith(f"{record['test_accuracy']:.2%}")
+    assert rows[2].split()[:5] == ["$a_b$", "lenet5_modern", "full", "30", "61,706"]
+    assert "<!-- $a_b$ -->" in (here / "both.svg").read_text(encoding="utf-8")
+    cli("compare", "softmax", "nothing").refused("nothing")
+
+
+def test_bfloat16_is_not_chosen_without_hardware_for_it_and_saves_float32(script, cli, small):
+    needs(sys.platform == "linux", "oneDNN")
+    flags = f"--data={small}", "--steps=2", "--checkpoint=run"
+    assert script("train", *flags, env={"ONEDNN_MAX_CPU_ISA": "AVX2"}).code == 0
+    assert Predictor("run").checkpoint.record.precision == "float32"
+    assert cli("train", *flags, "--precision=bfloat16").code == 0
+    assert Predictor("run").weights()["hidden/weights"].dtype == np.float32

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import matplotlib.font_manager  # noqa: F401  (builds the font cache now, not inside a test)
 import numpy as np
 import pytest
 from hypothesis import settings

@@ -54,7 +54,7 @@ def whole_model(folder):
 def save_old_style(prefix, weights, style):
     """As the lecture's original code does: unnamed variables, and Adam's among them."""
     with tf.Graph().as_default(), tf.Session() as session:
-        if style == "softmax first":
+        if "softmax first" in style:
             tf.Variable(tf.zeros([784, 10])), tf.Variable(tf.ones([10]))
         for factor in (0, 1) if "twice" in style else (1,):
             for layer, at in (("conv1", 0), ("conv2", 2), ("fc1", 4), ("fc2", 6)):
@@ -98,7 +98,9 @@ def test_a_users_own_folders_are_never_deleted(tmp_path):
         pass
 
 
-@pytest.mark.parametrize("style", ["plain", "softmax first", "twice", "scopes", "scopes twice"])
+@pytest.mark.parametrize(
+    "style", ["plain", "softmax first", "twice", "scopes", "scopes twice", "softmax first, scopes"]
+)
 def test_the_lectures_own_checkpoints(tmp_path, shipped, style):
     weights = shipped.weights()
     save_old_style(tmp_path / "before" / "my-1000", list(weights.values()), style)

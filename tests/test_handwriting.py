@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from drawing import PATHS, draw, photograph, placed, ruled
+from drawing import draw, photograph, placed, ruled
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
@@ -141,7 +141,7 @@ def test_a_blob_is_never_sure(shipped, shape, height, share):
 
 
 def test_touching_digits_are_not_passed_off_as_one(shipped):
-    result = shipped.predict(draw("808", gap=-0.08, paths=PATHS))
+    result = shipped.predict(draw("808", gap=-0.08))
     assert result.text == "808" or not result.sure
 
 

@@ -109,7 +109,7 @@ def test_draw_undo_save_and_clear(page, shipped):
     expect(answer).to_have_text("3")
 
 
-def test_the_sum_shown_for_a_cell_is_the_networks_own(page, shipped, tmp_path):
+def test_the_sum_shown_for_a_cell_is_the_networks_own(page, shipped):
     page.locator("#file").set_input_files(ROOT / "lessons/three.png")
     maps = shipped.feature_maps(shipped.predict(THREE).digits[0].image)["conv1"]
     row, column, number = np.unravel_index(maps[..., :8].argmax(), (28, 28, 8))

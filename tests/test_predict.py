@@ -3,12 +3,15 @@ import os
 import re
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, needs
 from drawing import draw
+from matplotlib.font_manager import get_font_names
 from PIL import Image, ImageChops
 
 from mnist_cnn.cli.answers import line
 from mnist_cnn.cli.main import COMMANDS
+from mnist_cnn.figures.style import CHINESE_FONTS, saved_figure
+from mnist_cnn.occlusion import importance
 from mnist_cnn.predictor import Prediction
 
 
@@ -125,11 +128,6 @@ def test_explain_formats(cli, here, ending, start):
 
 
 def test_chinese_names_are_legible_in_figures(tmp_path):
-    from conftest import needs
-    from matplotlib.font_manager import get_font_names
-
-    from mnist_cnn.figures.style import CHINESE_FONTS, saved_figure
-
     needs(set(CHINESE_FONTS) & set(get_font_names()), "a Chinese font")
     for name in "猫狗":  # without a font, both would be the same box
         with saved_figure(tmp_path / f"{name}.png", 1, 1) as figure:
@@ -139,8 +137,6 @@ def test_chinese_names_are_legible_in_figures(tmp_path):
 
 
 def test_the_pixels_that_matter_are_ink(shipped):
-    from mnist_cnn.occlusion import importance
-
     image = shipped.predict(draw("3")).digits[0].image
     weight = importance(shipped, image)
     assert weight[image[..., 0] > 128].mean() > 0

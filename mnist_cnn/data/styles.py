@@ -3,6 +3,7 @@
 import numpy as np
 
 from mnist_cnn.data.dataset import Examples
+from mnist_cnn.data.distortions import sample
 
 COLUMNS = np.arange(28, dtype=np.float32)
 ROWS = COLUMNS[:, None]
@@ -14,13 +15,13 @@ def add_styles(batch: Examples, rng: np.random.Generator) -> tuple[np.ndarray, n
     labels = batch.labels.copy()
     for i, chance in enumerate(rng.random(len(batch))):
         name = batch.classes[labels[i]]
-        if name == "1" and chance < 0.35:
+        if name == "1" and chance < 0.4:
             images[i] = centred(continental_one(images[i], rng))
         elif name == "7" and chance < 0.25:
             images[i] = centred(continental_seven(images[i], rng))
         elif name == "9" and chance < 0.2:
             images[i] = centred(curled_nine(images[i], rng))
-        elif name == "6" and chance < 0.07 and "9" in batch.classes:
+        elif name == "6" and chance < 0.12 and "9" in batch.classes:
             images[i] = centred(images[i, ::-1, ::-1])  # upside down, it is a 9 with a curled tail
             labels[i] = batch.classes.index("9")
     return images, labels
@@ -28,16 +29,16 @@ def add_styles(batch: Examples, rng: np.random.Generator) -> tuple[np.ndarray, n
 
 def continental_one(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """A 1 with an up-stroke, and sometimes a foot."""
-    top, bottom = stem(image, 0.05), stem(image, 0.95)
-    down = bottom - top
-    slant = np.arctan2(down[1], down[0])  # angles are from straight down; negative is to the left
-    # A flat stroke on a leaning stem would make a 7, so the more it leans, the steeper the stroke.
-    angle = max(slant - np.radians(rng.uniform(22, 62)), np.radians(-66) - slant / 3)
-    length = rng.uniform(0.3, 0.95) * np.hypot(*down)
-    pen = rng.uniform(1.8, 2.8)
-    image = with_line(image, top, top + length * np.array([np.cos(angle), np.sin(angle)]), pen)
+    angle = np.radians(rng.uniform(25, 68))  # of the up-stroke, from straight down
+    length = min(rng.uniform(0.3, 1.4), 0.9 / np.cos(angle))  # in heights of the stem
+    scale = min(1, rng.uniform(0.8, 1.1) / (length * np.sin(angle)))  # a wide 1 must be shorter
+    image = upright(image, scale, lean=rng.uniform(-0.25, 0.15))
+    top, bottom, pen = stem(image, 0.05), stem(image, 0.95), rng.uniform(1.8, 2.8)
+    stroke = length * (bottom[0] - top[0]) * np.array([np.cos(angle), -np.sin(angle)])
+    bend = top + 0.25 * stroke - rng.uniform(0, 0.9)  # a hand rounds the corner
+    image = with_line(with_line(image, top, bend, pen), bend, top + stroke, pen)
     if rng.random() < 0.3:
-        half = np.array([rng.uniform(-0.7, 0.7), rng.uniform(3, 9)])
+        half = np.array([rng.uniform(-0.7, 0.7), rng.uniform(3, 8)])
         image = with_line(image, bottom - half, bottom + half, pen)
     return image
 
@@ -55,12 +56,20 @@ def continental_seven(image: np.ndarray, rng: np.random.Generator) -> np.ndarray
 
 def curled_nine(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """A 9 whose tail bends to the left and then up, like a g's."""
-    start, pen = stem(image, 0.88), rng.uniform(1.7, 2.6)
+    start, pen = stem(image, rng.uniform(0.75, 0.9)), rng.uniform(1.7, 2.6)
     reach = rng.uniform(0.5, 1) * max(start[1] - 6, 5)
     bend = np.array([stem(image, 1)[0], start[1] - 0.35 * reach])
-    tip = bend - [rng.uniform(0, 3.5), 0.65 * reach]
+    tip = bend - [rng.uniform(0, 4.5), 0.65 * reach]
     shortened = np.where(start[0] >= ROWS, image, 0)
     return with_line(with_line(shortened, start, bend, pen), bend, tip, pen)
+
+
+def upright(image: np.ndarray, scale: float, lean: float) -> np.ndarray:
+    """Stand a 1 nearly straight, towards the right. Leaning, with an up-stroke, it would be a 7."""
+    down, across = stem(image, 0.9) - stem(image, 0.1)
+    rows = np.broadcast_to((ROWS - 14) / scale, (28, 28))
+    columns = COLUMNS - 6 + rows * (across / max(down, 1) - lean)
+    return sample(image[None], rows[None] + 14, columns[None])[0]
 
 
 def stem(image: np.ndarray, depth: float) -> np.ndarray:

@@ -56,7 +56,11 @@ def save_finished(folder: Path, write: Writer) -> Path | None:
     if old_files := files_of(folder / NAME):
         previous = _unused(folder, "previous-{}", 1)
         _create(folder, previous, lambda prefix: _copy(old_files, prefix.parent))
-    _create(folder, folder / "finished", write)  # from here on, readers get the new model
+    try:
+        _create(folder, folder / "finished", write)  # from here on, readers get the new model
+    finally:
+        if previous and not finishing(folder):  # the old model is still in place
+            _remove(folder, previous)
     _put_in_place(folder)
     return previous
 

@@ -50,16 +50,26 @@ def _match(checkpoint: Checkpoint, stored: Shapes, wanted: Shapes) -> list[str]:
         raise InputError(
             f"{checkpoint.prefix}: its record {checkpoint.prefix.name}.json is missing"
         )
-    # The lecture leaves its variables unnamed, so TensorFlow numbers them in order of creation.
+    return _match_by_shape(checkpoint, stored, list(wanted.values()))
+
+
+def _match_by_shape(checkpoint: Checkpoint, stored: Shapes, wanted: list[list[int]]) -> list[str]:
+    """The lecture leaves its variables unnamed, so TensorFlow numbers them in order of creation."""
     names = sorted((n for n in stored if stored[n] and not OPTIMISER_SLOT.search(n)), key=_numbers)
-    last = {tuple(stored[name]): name for name in names}  # of the network that was built last
-    missing = [shape for shape in wanted.values() if tuple(shape) not in last]
+    missing = [shape for shape in wanted if shape not in stored.values()]
     # A leftover softmax model is harmless. Any other variable means a layer that we would skip.
-    known = [*wanted.values(), [784, 10]]
-    others = [stored[name] for name in names if stored[name] not in known]
+    others = [stored[name] for name in names if stored[name] not in [*wanted, [784, 10]]]
     if missing or others:
         raise InputError(f"{checkpoint.prefix}: another network: it has {others}, lacks {missing}")
-    return [last[tuple(shape)] for shape in wanted.values()]
+
+    chosen = []
+    for weights_shape, biases_shape in zip(wanted[::2], wanted[1::2], strict=True):
+        weights = [name for name in names if stored[name] == weights_shape][-1]  # built last
+        biases = [name for name in names if stored[name] == biases_shape]
+        scope, later = weights.rpartition("/")[0], names[names.index(weights) :]
+        own = [name for name in biases if name in later and name.rpartition("/")[0] == scope]
+        chosen += [weights, own[0] if own else biases[-1]]
+    return chosen
 
 
 def _numbers(name: str) -> list[int]:

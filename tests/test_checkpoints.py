@@ -155,6 +155,6 @@ def test_format_1_still_opens(cli, here):
 
 
 def test_curves_after_a_spreadsheet_has_saved_them(tmp_path):
-    text = "\ufeffMy run;;;\r\n\r\nStep;loss;accuracy;learning_rate\r\n9;1,5;0,25;1,00E-04\r\n"
+    text = "\ufeffMy run;;;\r\n\r\nStep;loss;accuracy;learning_rate\r\n9.000;1,5;0,25;1,00E-04\r\n"
     (tmp_path / "m.curves.csv").write_bytes(text.encode())
-    assert read_curves(tmp_path / "m") == [Step(9, 1.5, 0.25, 1e-4)]
+    assert read_curves(tmp_path / "m") == [Step(9000, 1.5, 0.25, 1e-4)]

@@ -100,6 +100,9 @@ GOOD_CSV = {
     "quoted": "\n".join('"' + row.replace(",", '","') + '"' for row in [HEADER, *ROWS]),
     "decimals": "\n".join(row.replace(",", ".0,") for row in ROWS),
     "label last": "\n".join(",".join(row.split(",", 1)[::-1]) for row in [HEADER, *ROWS]),
+    "columns reversed": "\n".join(",".join(row.split(",")[::-1]) for row in [HEADER, *ROWS]),
+    "row numbers": "\n".join([f",{HEADER}", *(f"{n},{row}" for n, row in enumerate(ROWS))]),
+    "exponents": "\n".join(row.replace(",", "e+00,") for row in ROWS),
     "numbered header": "\n".join([",".join(map(str, range(785))), *ROWS]),
 }
 BAD_CSV = {

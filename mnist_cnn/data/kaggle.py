@@ -1,5 +1,6 @@
 """CSV as Kaggle ships digits: a label and 784 pixels on each row."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, dropwhile
 from pathlib import Path
@@ -11,31 +12,28 @@ from mnist_cnn.data.table import read_rows
 from mnist_cnn.errors import InputError
 
 PIXELS = 28 * 28
+NUMBER = re.compile(r"\s*[+-]?\d+([.,]\d*)?([eE][+-]?\d+)?\s*")
 
 
 def read_csv(path: Path) -> Examples:
-    rows: Iterator[tuple[int, list[str]]] = dropwhile(
-        lambda row: _is_title(row[1]), read_rows(path)
-    )
+    rows: Iterator[tuple[int, list[str]]] = dropwhile(lambda r: _is_title(r[1]), read_rows(path))
     line, first = next(rows, (0, []))
     if not first:
         raise InputError(f"{path}: no rows of a label and {PIXELS} pixels")
     header = [cell.strip().lower() for cell in first]
-    if len(first) == PIXELS or (len(first) == PIXELS + 1 and header[0] in ("id", "imageid")):
-        raise InputError(f"{path}: has no labels, like Kaggle's test.csv; use train.csv")
-    label_at = next((i for i, name in enumerate(header) if name in ("label", "class")), 0)
-    is_numbered = header[1:] in ([str(start + i) for i in range(PIXELS)] for start in (0, 1))
-    if _is_number(header[len(header) // 2]) and not is_numbered:
-        rows = chain([(line, first)], rows)  # there is no header
+    if not _is_header(header):
+        rows = chain([(line, first)], rows)
+    label_at, pixels_at, most = _find_columns(path, header)
+    fewest = max(label_at, *pixels_at) + 1
 
     names, pixels = [], bytearray()
     for line, cells in rows:
         place = f"{path}, line {line}"
-        if len(cells) != PIXELS + 1:
+        if not fewest <= len(cells) <= most:
             raise InputError(f"{place}: {len(cells)} values, not a label and {PIXELS} pixels")
-        names.append(_class_name(place, cells.pop(label_at)))
+        names.append(_class_name(place, cells[label_at]))
         try:
-            values = np.array(cells, np.float32)
+            values = np.array([cells[at] for at in pixels_at], np.float32)
         except ValueError as error:
             raise InputError(f"{place}: a pixel is not a number ({error})") from error
         pixels += as_pixels(place, values).tobytes()
@@ -43,17 +41,30 @@ def read_csv(path: Path) -> Examples:
     return labelled(path, np.frombuffer(pixels, np.uint8).reshape(-1, 28, 28, 1), np.array(names))
 
 
+def _find_columns(path: Path, header: list[str]) -> tuple[int, list[int], int]:
+    """Where the label is, where the pixels are, and how many values a row may have."""
+    label_at = next((at for at, name in enumerate(header) if name in ("label", "class")), None)
+    if label_at is None and (len(header) == PIXELS or header[0] in ("id", "imageid")):
+        raise InputError(f"{path}: has no labels, like Kaggle's test.csv; use train.csv")
+    named = {int(n[5:]): at for at, n in enumerate(header) if re.fullmatch(r"pixel\d{1,3}", n)}
+    if label_at is not None and len(named) == PIXELS:  # any other column can be left aside
+        return label_at, [named[number] for number in sorted(named)], len(header)
+    label_at = min(label_at or 0, PIXELS)
+    return label_at, [at for at in range(PIXELS + 1) if at != label_at], PIXELS + 1
+
+
 def _is_title(cells: list[str]) -> bool:
-    return len(cells) < 20 and not (len(cells) > 1 and all(map(_is_number, cells)))
+    return len(cells) < 20 and not (len(cells) > 1 and all(map(NUMBER.fullmatch, cells)))
 
 
-def _is_number(text: str) -> bool:
-    return text.strip().lstrip("+-").replace(".", "", 1).isdecimal()
+def _is_header(cells: list[str]) -> bool:
+    counting = ([str(start + i) for i in range(PIXELS)] for start in (0, 1))  # as pandas writes
+    return sum(map(bool, map(NUMBER.fullmatch, cells))) < len(cells) / 2 or cells[1:] in counting
 
 
 def _class_name(place: str, cell: str) -> str:
-    name = cell.strip()
-    if not 0 < len(name) <= 100 or "\N{REPLACEMENT CHARACTER}" in name:
+    if not 0 < len(cell.strip()) <= 100 or "\N{REPLACEMENT CHARACTER}" in cell:
         raise InputError(f"{place}: the label is empty, very long, or not saved as UTF-8")
-    whole, _, decimals = name.replace(",", ".").partition(".")
-    return str(int(whole)) if whole.isdecimal() and not decimals.strip("0") else name  # 5.0 is 5
+    if NUMBER.fullmatch(cell):
+        return f"{float(cell.replace(',', '.')):.15g}"  # 5.0 and 5 are one class
+    return cell.strip()

@@ -28,6 +28,7 @@ def even_stroke(digit: np.ndarray) -> np.ndarray:
     large = np.pad(_scaled(digit, 80), 8)
     inked = large > min(INKED, 0.5 * width * 80) * large.max()  # scaling down fades a hairline
     if width < THINNEST:
+        inked = ndimage.binary_closing(inked, iterations=2)  # a ragged line measures too thin
         grow = (USUAL * 80 - stroke_width(inked)) / 2
         return _trimmed(np.clip(grow + 1 - ndimage.distance_transform_edt(~inked), 0, 1))
     depth = ndimage.distance_transform_edt(inked)

@@ -27,7 +27,10 @@ RULES: dict[str, Rule] = {
     "recipe": _one_of(*RECIPES),
     "steps": _whole(1, 100_000_000),
     "batch_size": _whole(1, 10_000),
-    "learning_rate": (lambda rate: 0 < rate < math.inf, "above 0"),
+    "learning_rate": (
+        lambda rate: isinstance(rate, int | float) and 0 < rate < math.inf,
+        "above 0",
+    ),
     "seed": _whole(0, 2**31 - 1),
     "precision": _one_of("float32", "bfloat16"),
     "model": _one_of(*NETWORKS),
@@ -35,7 +38,10 @@ RULES: dict[str, Rule] = {
     "digits": _one_of(True, False),
     "image_size": _whole(4, 512),
     "optimizer": _one_of(*FOR_OPTIMIZER),
-    "keep_prob": (lambda share: 0 < share <= 1, "above 0 and at most 1"),
+    "keep_prob": (
+        lambda share: isinstance(share, int | float) and 0 < share <= 1,
+        "above 0 and at most 1",
+    ),
     "kernel_size": _whole(1, 31),
     "filters": (
         lambda counts: 1 <= len(counts) <= 6 and all(map(_whole(1, 1024)[0], counts)),

@@ -12,7 +12,7 @@ from mnist_cnn.networks.design import OPTIONS, Design
 from mnist_cnn.storage.finding import Checkpoint, find_checkpoint, saves
 from mnist_cnn.storage.record import Record
 from mnist_cnn.storage.saving import claim
-from mnist_cnn.training.choices import Choices, check, check_same, make_recipe
+from mnist_cnn.training.choices import RULES, Choices, check, check_same, make_recipe
 from mnist_cnn.training.recipes import Recipe
 
 
@@ -69,6 +69,7 @@ def _resumed_plan(choices: Choices, folder: Path) -> Plan:
     if not saves(folder):  # it was cut short while finishing, and claim() has completed that
         raise InputError(f"{folder}: no unfinished run to resume")
     saved = find_checkpoint(saves(folder)[-1])
+    check({name: value for name, value in saved.record.settings.items() if name in RULES})
     check_same(choices, saved.record)
     data = data_of(saved.record, choices.get("data"))
     record = replace(saved.record, data=_absolute(choices.get("data")) or saved.record.data)

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from mnist_cnn.data.dataset import as_rows
 from mnist_cnn.errors import InputError
 from mnist_cnn.handwriting.picture import Source, open_picture, resize
 from mnist_cnn.handwriting.prepare import Box, Prepared, prepare
@@ -96,7 +95,8 @@ class Predictor:
 
     def feature_maps(self, image: np.ndarray) -> dict[str, np.ndarray]:
         """Every layer's output for one prepared image."""
-        outputs = self._run({layer.name: layer.output for layer in self.model.layers}, image)
+        layers = {layer.name: layer.output for layer in self.model.layers}
+        outputs = self.model.run(self.session, layers, image[None])
         return {name: output[0] for name, output in outputs.items()}
 
     def first_convolution(self, image: np.ndarray) -> dict[str, np.ndarray] | None:
@@ -105,17 +105,14 @@ class Predictor:
         if not (op := next((op for op in operations if op.type == "Conv2D"), None)):
             return None
         biases = op.outputs[0].consumers()[0].inputs[1]
-        parts = self._run({"input": op.inputs[0], "kernels": op.inputs[1], "biases": biases}, image)
+        fetches = {"input": op.inputs[0], "kernels": op.inputs[1], "biases": biases}
+        parts = self.model.run(self.session, fetches, image[None])
         extra = len(parts["kernels"]) - 1 if op.get_attr("padding") == b"SAME" else 0
         sides = extra // 2, extra - extra // 2
         return {**parts, "input": np.pad(parts["input"][0], [sides, sides, (0, 0)])}
 
     def weights(self) -> dict[str, np.ndarray]:
         return self.session.run(self.model.variables)
-
-    def _run(self, tensors: dict[str, Any], image: np.ndarray) -> dict[str, np.ndarray]:
-        feed_dict = {self.model.x: as_rows(image[None]), self.model.keep_prob: 1.0}
-        return self.session.run(tensors, feed_dict)
 
     def _try_prepare(self, picture: Source) -> Prepared | InputError:
         try:

@@ -26,7 +26,7 @@ def draw_explanation(predictor: Predictor, file: Path, path: Path) -> None:
         title = f"{shorten(file.name, 40)} reads as {shorten(result.text, 30)}"
         title += "" if result.sure else " (not sure)"
         title += ": this follows its first digit" if len(result.digits) > 1 else ""
-        figure.suptitle(title, fontsize=18, weight="bold")
+        figure.suptitle(title, fontsize=18)
         figure.set_layout_engine("constrained", w_pad=0.08, h_pad=0.05)
         top, *middle, bottom = figure.subfigures(
             len(heights), squeeze=False, height_ratios=heights
@@ -119,4 +119,4 @@ def _draw_answer(row: SubFigure, predictor: Predictor, digit: Digit) -> None:
 
 
 def _heading(part: SubFigure, text: str) -> None:
-    part.suptitle(text, x=0.005, ha="left", fontsize=12, weight="bold")
+    part.suptitle(text, x=0.005, ha="left", fontsize=13, color=BLUE)

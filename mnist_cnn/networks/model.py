@@ -2,7 +2,7 @@
 
 import importlib
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import tensorflow.compat.v1 as tf
@@ -58,13 +58,17 @@ class Model:
                 f"{self.parameters:,} parameters is over the limit of {MAX_PARAMETERS:,}"
             )
 
+    def run(self, session: tf.Session, fetches: Any, images: np.ndarray) -> Any:
+        """Feed some pictures, with dropout off. One picture gives two rows of results."""
+        if len(images) == 1:  # oneDNN can take fifty times longer for one picture than for two
+            images = np.repeat(images, 2, axis=0)
+        return session.run(fetches, feed_dict={self.x: as_rows(images), self.keep_prob: 1.0})
+
     def scores(self, session: tf.Session, images: np.ndarray) -> np.ndarray:
         """The logits of any number of pictures, fed a few at a time to spare memory."""
-        size = max(1, 100_000 // images[0].size)
-        parts = (as_rows(images[start : start + size]) for start in range(0, len(images), size))
-        return np.concatenate(
-            [session.run(self.logits, feed_dict={self.x: x, self.keep_prob: 1.0}) for x in parts]
-        )
+        size = max(2, 100_000 // images[0].size)
+        parts = (images[start : start + size] for start in range(0, len(images), size))
+        return np.concatenate([self.run(session, self.logits, p)[: len(p)] for p in parts])
 
     def accuracy(self, session: tf.Session, examples: Examples) -> float:
         return float(np.mean(self.scores(session, examples.images).argmax(1) == examples.labels))

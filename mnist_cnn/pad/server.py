@@ -1,6 +1,6 @@
 """The drawing pad's web app. It answers only its own page, on this computer."""
 
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from flask import Flask, Response, abort, request
@@ -18,7 +18,7 @@ def make_app(predictor: Predictor, port: int) -> Flask:
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD, DEBUG=False)
     hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
-    one_at_a_time = threading.Lock()  # a large photo takes much memory
+    worker = ThreadPoolExecutor(max_workers=1)  # one at a time: a large photo takes much memory
 
     @app.before_request
     def refuse_other_sites() -> None:
@@ -42,17 +42,12 @@ def make_app(predictor: Predictor, port: int) -> Flask:
 
     @app.post("/predict")
     def predict() -> tuple[dict[str, Any], int]:
-        name, picture = request.args.get("file", "picture"), request.get_data()
-        with one_at_a_time:
-            try:
-                result = predictor.predict(picture)
-            except InputError as error:
-                return {"file": name, "error": str(error)}, 400
-            answer = {"file": name, **result.as_json()}
-            if (chosen := request.args.get("inside", type=int)) is not None:
-                index = chosen % len(result.digits)
-                answer["inside"] = {"index": index, **look_inside(predictor, result.digits[index])}
-        return answer, 200
+        name, inside = request.args.get("file", "picture"), request.args.get("inside", type=int)
+        try:
+            answer = worker.submit(_answer, predictor, request.get_data(), inside).result()
+        except InputError as error:
+            return {"file": name, "error": str(error)}, 400
+        return {"file": name, **answer}, 200
 
     @app.errorhandler(HTTPException)
     def as_json(error: HTTPException) -> tuple[dict[str, Any], int]:
@@ -60,3 +55,13 @@ def make_app(predictor: Predictor, port: int) -> Flask:
         return {"error": too_large if error.code == 413 else error.description}, error.code or 500
 
     return app
+
+
+def _answer(predictor: Predictor, picture: bytes, inside: int | None) -> dict[str, Any]:
+    """`inside` is the number of the digit whose feature maps the page wants."""
+    result = predictor.predict(picture)
+    answer = result.as_json()
+    if inside is not None:
+        index = inside % len(result.digits)
+        answer["inside"] = {"index": index, **look_inside(predictor, result.digits[index])}
+    return answer

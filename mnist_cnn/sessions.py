@@ -25,16 +25,21 @@ def faster_precision() -> str:
     if tf.config.list_physical_devices("GPU"):
         return "float32"
     try:
-        return "bfloat16" if 1.4 * _seconds("bfloat16") < _seconds("float32") else "float32"
+        return "bfloat16" if 1.2 * _seconds("bfloat16") < _seconds("float32") else "float32"
     except tf.errors.OpError:  # this build or this CPU cannot do it at all
         return "float32"
 
 
 def _seconds(precision: str) -> float:
     with tf.Graph().as_default() as graph:
-        maps, kernels = tf.Variable(tf.ones([16, 14, 14, 32])), tf.Variable(tf.ones([5, 5, 32, 64]))
-        result = tf.reduce_sum(tf.nn.conv2d(maps, kernels, strides=1, padding="SAME"))
+        maps, kernels = tf.Variable(tf.ones([8, 14, 14, 32])), tf.Variable(tf.ones([5, 5, 32, 64]))
+        sums = tf.nn.conv2d(maps, kernels, strides=1, padding="SAME")
+        # Backwards too: there, imitating bfloat16 costs far more than noise could ever hide.
+        result = [tf.reduce_sum(g) for g in tf.gradients(tf.square(sums), [maps, kernels])]
         initializer = tf.global_variables_initializer()
     with open_session(graph, precision) as session:
         session.run(initializer)
-        return min(timeit.repeat(lambda: session.run(result), number=1, repeat=12))
+        session.run(result)  # the first run sets things up
+        once = timeit.timeit(lambda: session.run(result), number=1)
+        repeats = timeit.repeat(lambda: session.run(result), number=1, repeat=int(0.05 / once))
+        return min([once, *repeats])

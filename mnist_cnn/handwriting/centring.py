@@ -29,7 +29,7 @@ def even_stroke(digit: np.ndarray) -> np.ndarray:
     inked = large > min(INKED, 0.5 * width * 80) * large.max()  # scaling down fades a hairline
     if width < THINNEST:
         inked = ndimage.binary_closing(inked, iterations=2)  # a ragged line measures too thin
-        grow = (USUAL * 80 - stroke_width(inked)) / 2
+        grow = max(0, USUAL * 80 - stroke_width(inked)) / 2
         return _trimmed(np.clip(grow + 1 - ndimage.distance_transform_edt(~inked), 0, 1))
     depth = ndimage.distance_transform_edt(inked)
     return _trimmed(np.clip(depth - min((width - 0.18) * 40, depth.max() / 2), 0, 1))

@@ -77,7 +77,7 @@ def even_contrast(ink: np.ndarray) -> np.ndarray:
     if count:
         main = ink[marks == np.bincount(marks.ravel(), ink.ravel() ** 2)[1:].argmax() + 1]
         darkness = _quantile(main[main > main.max() / 2], 0.6)
-    if not count or darkness < FAINTEST:
+    if not count or darkness < min(FAINTEST + 6 * grain, 0.3):  # it must stand out from the grain
         raise InputError("no ink found")
     return np.minimum(ink / darkness, 1)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,7 @@ from mnist_cnn.sessions import open_session
 from mnist_cnn.storage.finding import Checkpoint, choose_checkpoint
 from mnist_cnn.storage.weights import restore
 
+BATCH = 64  # pictures
 SURE = 0.9  # docs/handwriting.md says how this was chosen
 
 
@@ -64,14 +66,11 @@ class Predictor:
 
     def predict_many(self, pictures: Iterable[Source]) -> Iterator[Prediction | InputError]:
         """An answer or an error for each picture. Batches make it several times faster."""
-        waiting = iter(pictures)
-        while batch := [self._try_prepare(picture) for picture in islice(waiting, 64)]:
-            images = [
-                image for item in batch if isinstance(item, Prepared) for image in item.images
-            ]
+        for batch in self._prepare_batches(iter(pictures)):
+            images = [image for one in batch if isinstance(one, Prepared) for image in one.images]
             rows = iter(self.probabilities(np.array(images)) if images else [])
-            for item in batch:
-                yield self._answer(item, rows) if isinstance(item, Prepared) else item
+            for one in batch:
+                yield self._answer(one, rows) if isinstance(one, Prepared) else one
 
     def prepare(self, source: Source) -> Prepared:
         picture = open_picture(source)
@@ -113,6 +112,14 @@ class Predictor:
 
     def weights(self) -> dict[str, np.ndarray]:
         return self.session.run(self.model.variables)
+
+    def _prepare_batches(self, pictures: Iterator[Source]) -> Iterator[list[Prepared | InputError]]:
+        """A second thread prepares the next batch while the network reads this one."""
+        with ThreadPoolExecutor(max_workers=1) as helper:
+            coming = helper.map(self._try_prepare, islice(pictures, BATCH))
+            while batch := list(coming):
+                coming = helper.map(self._try_prepare, islice(pictures, BATCH))
+                yield batch
 
     def _try_prepare(self, picture: Source) -> Prepared | InputError:
         try:

@@ -12,7 +12,6 @@ from mnist_cnn.cli.answers import answer
 from mnist_cnn.cli.console import Console, note, printable, table
 from mnist_cnn.cli.options import parse
 from mnist_cnn.cli.predict import expand
-from mnist_cnn.cli.progress import follow
 from mnist_cnn.cli.startup import import_tensorflow, load_predictor, preparation
 from mnist_cnn.cli.train_flags import FLAGS
 from mnist_cnn.errors import InputError
@@ -103,6 +102,7 @@ def _announce(plan: Plan) -> None:
 
 def _train(plan: Plan, given: dict[str, Any], console: Console) -> None:
     import_tensorflow()
+    from mnist_cnn.cli.progress import follow
     from mnist_cnn.figures.curves import draw_curves
     from mnist_cnn.training.run import SAVE_EVERY, Run
 

@@ -47,7 +47,7 @@ RECIPES = {
 # What each network and optimiser needs in order to train well, whatever the recipe.
 FOR_NETWORK: dict[str, dict[str, Any]] = {
     "lenet5": {"learning_rate": 3e-3, "paced": False, "label_smoothing": 0.0},
-    "lenet5_modern": {"learning_rate": 3e-3, "paced": False},
+    "lenet5_modern": {"learning_rate": 2e-3, "distortion": 0.5},
     "dense": {"learning_rate": 1e-3, "paced": False},
     # One linear layer cannot learn to see through distortions; they only confuse it.
     "softmax": {"learning_rate": 3e-3, "label_smoothing": 0.0, "styles": False, "distortion": 0.0},

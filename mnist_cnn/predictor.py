@@ -19,7 +19,7 @@ from mnist_cnn.storage.finding import Checkpoint, choose_checkpoint
 from mnist_cnn.storage.weights import restore
 
 BATCH = 64  # pictures
-SURE = 0.9  # docs/handwriting.md says how this was chosen
+SURE = 0.95  # docs/handwriting.md says how this was chosen
 
 
 @dataclass(frozen=True)

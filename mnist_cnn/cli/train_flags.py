@@ -4,7 +4,7 @@ from mnist_cnn.data.sources import IMAGE_SIZE
 from mnist_cnn.networks.design import ACTIVATIONS, NETWORKS, POOLINGS
 
 FLAGS = {
-    "recipe": (str, "full (the default: the best), quick (under a minute) or lecture (as given)"),
+    "recipe": (str, "full (the default: the best), quick (about a minute) or lecture (as given)"),
     "steps": (int, "how many batches to train on; the schedule stretches to fit"),
     "batch_size": (int, "pictures in each batch"),
     "learning_rate": (float, "the size of the steps, at the schedule's peak"),

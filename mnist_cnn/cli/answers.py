@@ -38,7 +38,7 @@ def print_error(file: str, cause: str, as_json: bool) -> None:
 
 
 def line(file: str, result: "Prediction") -> str:
-    percent = min(int(result.confidence * 1000), 999) / 10  # rounded down: never a false 100%
+    percent = _percent(result.confidence)
     if result.sure:
         return printable(f"{file}: {result.text} ({percent:.1f}%)")
     doubt = f"could be {result.runner_up}"
@@ -54,6 +54,12 @@ def sketch(digit: "Digit", classes: Iterable[str]) -> str:
     rows = ["|" + "".join(SHADES[level] * 2 for level in row) + "|" for row in levels]
     names, likeliest = list(classes), np.sort(np.argsort(-digit.probabilities)[:10])
     chances = [(names[i], digit.probabilities[i]) for i in likeliest]
-    bars = table([[name, f"{p:6.1%}", "#" * round(10 * p)] for name, p in chances]).splitlines()
+    bars = table(
+        [[name, f"{_percent(p):4.1f}%", "#" * round(10 * p)] for name, p in chances]
+    ).splitlines()
     beside = zip_longest(rows, bars, fillvalue="")
     return "\n".join(f"{row:{len(rows[0])}} {bar}".rstrip() for row, bar in beside)
+
+
+def _percent(chance: float) -> float:
+    return min(int(chance * 1000), 999) / 10  # rounded down: never a false 100%

@@ -73,7 +73,7 @@ class Run:
             if not step.loss < DIVERGED:  # written so that it also catches NaN
                 raise _diverged(f"the loss reached {step.loss:,.0f} at step {step.step:,}")
             recent.append(step)
-            if step.step % max(1, total // 100) == 0 or step.step == total:
+            if (total - step.step) % max(1, total // 100) == 0:  # counted from the end
                 self.curves.append(average(recent))
                 recent.clear()
                 if self.board:

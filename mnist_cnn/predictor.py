@@ -33,6 +33,10 @@ class Digit:
     probabilities: np.ndarray = field(repr=False)  # [classes]
     image: np.ndarray = field(repr=False)  # what the network saw: [height, width, channels]
 
+    def likeliest(self) -> np.ndarray:
+        """The numbers of the ten likeliest classes, in the classes' own order."""
+        return np.sort(np.argsort(-self.probabilities)[:10])
+
 
 @dataclass(frozen=True)
 class Prediction:

@@ -1,11 +1,8 @@
 """Printing what the network read."""
 
 import json
-from collections.abc import Iterable
 from itertools import zip_longest
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from mnist_cnn.cli.console import note, printable, table
 from mnist_cnn.errors import InputError
@@ -47,13 +44,12 @@ def line(file: str, result: "Prediction") -> str:
     return printable(f"{file}: {result.text} ({int(percent)}%), not sure: {doubt}")
 
 
-def sketch(digit: "Digit", classes: Iterable[str]) -> str:
+def sketch(digit: "Digit", classes: tuple[str, ...]) -> str:
     """The picture that the network saw, beside a bar for each of the ten likeliest classes."""
     step = -(-digit.image.shape[1] // 32)
     levels = digit.image[::step, ::step].mean(axis=2).astype(int) * len(SHADES) // 256
     rows = ["|" + "".join(SHADES[level] * 2 for level in row) + "|" for row in levels]
-    names, likeliest = list(classes), np.sort(np.argsort(-digit.probabilities)[:10])
-    chances = [(names[i], digit.probabilities[i]) for i in likeliest]
+    chances = [(classes[i], digit.probabilities[i]) for i in digit.likeliest()]
     bars = table(
         [[name, f"{_percent(p):4.1f}%", "#" * round(10 * p)] for name, p in chances]
     ).splitlines()

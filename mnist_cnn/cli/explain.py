@@ -29,9 +29,10 @@ def main(arguments: list[str], console: Console) -> int:
     from mnist_cnn.figures.explanation import draw_explanation
 
     try:
-        print(line(names[0], predictor.predict(picture)))
+        result = predictor.predict(picture)
     except InputError as error:
         raise InputError(f"{picture}: {error}") from error
-    draw_explanation(predictor, picture, output)
+    print(line(names[0], result))
+    draw_explanation(predictor, picture, result, output)
     note(f"Figure: {output}")
     return 0

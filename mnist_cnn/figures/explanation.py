@@ -11,14 +11,13 @@ from matplotlib.ticker import PercentFormatter
 from mnist_cnn.figures.style import BLUE, GREY, saved_figure, shorten, show_picture
 from mnist_cnn.handwriting.picture import open_picture
 from mnist_cnn.occlusion import importance
-from mnist_cnn.predictor import Digit, Predictor
+from mnist_cnn.predictor import Digit, Prediction, Predictor
 
 WIDTH = 12  # inches
 SIGNED = matplotlib.colormaps["RdBu_r"].with_extremes(bad=GREY)  # grey shows between the tiles
 
 
-def draw_explanation(predictor: Predictor, file: Path, path: Path) -> None:
-    result = predictor.predict(file)
+def draw_explanation(predictor: Predictor, file: Path, result: Prediction, path: Path) -> None:
     digit = result.digits[0]
     sheets = _sheets(predictor, digit)
     heights = [2.0, *(min(WIDTH * len(s) / len(s[0]), 2) + 0.45 for s in sheets.values()), 3.2]
@@ -95,7 +94,7 @@ def _strip(maps: np.ndarray) -> np.ndarray:
 def _draw_answer(row: SubFigure, predictor: Predictor, digit: Digit) -> None:
     left, right = row.subfigures(1, 2, squeeze=False, width_ratios=[2, 1.1]).flat
     _heading(left, "Probabilities")
-    shown = np.sort(np.argsort(-digit.probabilities)[:10])
+    shown = digit.likeliest()
     names, chances = [predictor.design.classes[i] for i in shown], digit.probabilities[shown]
     axes = left.subplots()
     bars = axes.bar(

@@ -86,6 +86,13 @@ def test_editing_the_lectures_sizes(script, here, small):
         Predictor(run["checkpoint"])
 
 
+def test_a_bfloat16_run_reports_the_accuracy_that_its_checkpoint_has(tmp_path, mnist):
+    needs(sys.platform == "linux", "oneDNN")
+    choices = {"model": "softmax", "steps": 2, "precision": "bfloat16"}  # many scores nearly tie
+    saved = Predictor(mnist_cnn.train(tmp_path, **choices))
+    assert saved.checkpoint.record.test_accuracy == saved.model.accuracy(saved.session, mnist.test)
+
+
 def test_saving_and_restoring_change_no_score(tmp_path, small):
     choices = {"data": small, "steps": 5, "batch_norm": True, "hidden": 16, "precision": "float32"}
     with plan_run(choices, tmp_path / "run [1] 模型") as plan, Run(plan) as run:

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.errors import InputError
@@ -30,7 +31,11 @@ def restore(session: tf.Session, checkpoint: Checkpoint, variables: dict[str, tf
         except (tf.errors.OpError, RuntimeError, ValueError, IndexError) as error:
             problem = "damaged checkpoint: a file is missing, cut off or changed"
             raise InputError(f"{checkpoint.prefix}: {problem}") from error
-    # Feed each saved value to its variable's initialiser, in place of a random start.
+    fill(session, variables, values)
+
+
+def fill(session: tf.Session, variables: dict[str, tf.Variable], values: list[np.ndarray]) -> None:
+    """Feed each value to its variable's initialiser, in place of a random start."""
     assignments = [variable.initializer for variable in variables.values()]
     session.run(assignments, {op.inputs[1]: v for op, v in zip(assignments, values, strict=True)})
 

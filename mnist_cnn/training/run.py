@@ -17,7 +17,7 @@ from mnist_cnn.storage import saving
 from mnist_cnn.storage.curves import Step, average, read_curves, write_curves
 from mnist_cnn.storage.finding import saved_step
 from mnist_cnn.storage.record import write_record
-from mnist_cnn.storage.weights import restore
+from mnist_cnn.storage.weights import fill, restore
 from mnist_cnn.training.calibration import fit_temperature
 from mnist_cnn.training.loop import Trainer
 from mnist_cnn.training.plan import Plan
@@ -90,12 +90,13 @@ class Run:
     def finish(self) -> Path | None:
         """Test the model and make it the folder's own. Returns where the old one was set aside."""
         self._check_weights()
-        model, session, data = self.model, self.session, self.plan.data
-        temperature = fit_temperature(
-            model, session, data.train, self.plan.recipe, self.record.seed
-        )
+        model, data, seed = self.model, self.plan.data, self.record.seed
+        with open_session(model.graph) as session:  # float32, as the saved model will be used
+            fill(session, model.variables, self.session.run(list(model.variables.values())))
+            temperature = fit_temperature(model, session, data.train, self.plan.recipe, seed)
+            accuracy = model.accuracy(session, data.test)
         self.record = replace(self.record, temperature=temperature)
-        write = partial(self._write, self._weights_saver, model.accuracy(session, data.test))
+        write = partial(self._write, self._weights_saver, accuracy)
         previous = saving.save_finished(self.plan.folder, write)
         self._finished = True
         return previous

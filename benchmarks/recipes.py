@@ -9,7 +9,7 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 
 from mnist_cnn.cli.startup import import_tensorflow
 from mnist_cnn.data.dataset import Examples, hold_out
@@ -44,12 +44,19 @@ def validate(name: str, recipe: Recipe, network: str = "lecture", seed: int = 0)
         session.run(trainer.initializer)
         for _ in trainer.steps(session, train, seed):
             pass
-        print(f"{name}: {model.accuracy(session, validation):.2%}", flush=True)
+        _print_result(name, model.scores(session, validation.images), validation.labels)
         if recipe.distortion >= 1:
             hard = _distorted(validation)
             scores = model.scores(session, hard.images)
             temperature = fit_temperature(model, session, train, recipe, seed)
             _print_thresholds(softmax(scores / temperature, axis=1), hard.labels)
+
+
+def _print_result(name: str, scores: np.ndarray, labels: np.ndarray) -> None:
+    """The loss is taken at its best temperature, so that label smoothing does not count."""
+    truth = np.arange(len(labels)), labels
+    loss = min(-log_softmax(scores / t, axis=1)[truth].mean() for t in np.arange(0.25, 5, 0.02))
+    print(f"{name}: {np.mean(scores.argmax(axis=1) == labels):.2%}, loss {loss:.4f}", flush=True)
 
 
 def _distorted(examples: Examples) -> Examples:

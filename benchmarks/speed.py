@@ -9,7 +9,7 @@ import time
 from collections import defaultdict
 from itertools import islice
 
-from benchmarks.measure import machine, run_python, spread
+from benchmarks.measure import Cost, machine, run_python, spread
 from mnist_cnn.cli.console import table
 
 CONTENDERS = [
@@ -31,6 +31,18 @@ def time_lecture() -> tuple[float, float]:
     return first - started, (third - first) / 200
 
 
+def time_step(contender: str, onednn: bool = True) -> float:
+    return float(
+        run_python("-m", "benchmarks.contenders", *contender.split(), onednn=onednn).output
+    )
+
+
+def run_quick(seed: int, onednn: bool = True) -> Cost:
+    with tempfile.TemporaryDirectory() as folder:
+        flags = "--recipe=quick", f"--seed={seed}", f"--checkpoint={folder}", "--json"
+        return run_python("scripts/train.py", *flags, onednn=onednn)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
@@ -39,15 +51,13 @@ def main() -> None:
         start, step = time_lecture()
         steps["lecture.py"].append(step)
         for name in [*CONTENDERS, "batches only"]:
-            steps[name].append(
-                float(run_python("-m", "benchmarks.contenders", *name.split()).output)
-            )
-        with tempfile.TemporaryDirectory() as folder:
-            flags = "--recipe=quick", f"--seed={seed}", f"--checkpoint={folder}", "--json"
-            quick = run_python("scripts/train.py", *flags)
+            steps[name].append(time_step(name))
+        steps["ours float32, no oneDNN"].append(time_step("ours float32", onednn=False))
+        quick = run_quick(seed)
         accuracies.append(f"{json.loads(quick.output)['test_accuracy']:.2%}")
         whole["lecture.py, projected"].append(start + 20_000 * step)
         whole["--recipe=quick"].append(quick.seconds)
+        whole["--recipe=quick, no oneDNN"].append(run_quick(seed, onednn=False).seconds)
 
     print(machine("keras", "torch"))
     for title, times, unit in (("one step, ms", steps, 1000), ("whole process, s", whole, 1)):

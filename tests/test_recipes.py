@@ -1,16 +1,23 @@
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from conftest import ROOT, needs
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
 
 from mnist_cnn.data.distortions import change_pen, distort, sample
 from mnist_cnn.data.styles import add_styles
+from mnist_cnn.networks.design import Design
+from mnist_cnn.networks.model import Model
+from mnist_cnn.sessions import open_session
+from mnist_cnn.storage.finding import find_checkpoint
 from mnist_cnn.training.batches import make_batch
 from mnist_cnn.training.choices import make_recipe
-from mnist_cnn.training.recipes import FOR_NETWORK, FOR_OPTIMIZER, RECIPES
+from mnist_cnn.training.loop import Trainer
+from mnist_cnn.training.recipes import FOR_NETWORK, FOR_OPTIMIZER, RECIPES, Recipe
 
 
 def test_the_lecture_recipe_is_the_lectures(mnist):
@@ -18,6 +25,7 @@ def test_the_lecture_recipe_is_the_lectures(mnist):
     assert (recipe.steps, recipe.batch_size, recipe.keep_prob) == (20_000, 50, 0.5)
     assert {recipe.rate_at(step) for step in (0, 500, 19_999)} == {1e-4}
     assert (recipe.he_init, recipe.label_smoothing, recipe.beta2) == (False, 0, 0.999)
+    assert recipe.weight_decay == 0
     assert np.array_equal(make_batch(mnist.train, recipe, 7, 0)[0], mnist.train.batch(7, 50)[0])
 
 
@@ -28,6 +36,29 @@ def test_steps_rescale_the_schedule(steps):
     assert 0 < rates.min() < 0.01
     assert 0.98 < rates.max() <= 1
     assert rates.argmax() == pytest.approx(recipe.warm_up * steps, abs=1)
+    assert [recipe.distortion_at(int(done * steps)) for done in (0.84, 0.86)] == [1, 0.25]
+
+
+@pytest.mark.parametrize(
+    ("steps", "precision"), [(9, "float32"), (10, "float32"), (30, "float32"), (30, "bfloat16")]
+)
+def test_weight_decay_shrinks_weights_but_not_biases(mnist, steps, precision):
+    """On blank pictures no weight has a gradient, so only the decay moves it."""
+    needs(precision == "float32" or sys.platform == "linux", "oneDNN")
+    blank = replace(mnist.test, images=np.zeros_like(mnist.test.images))
+
+    def trained(weight_decay):
+        model = Model(Design("softmax"))
+        trainer = Trainer(model, Recipe(steps, learning_rate=1e-3, weight_decay=weight_decay))
+        with open_session(model.graph, precision) as session:
+            session.run(trainer.initializer)
+            list(trainer.steps(session, blank, seed=0))
+            return session.run(model.variables)
+
+    plain, decayed = trained(0.0), trained(0.5)
+    share = (1 - 1e-3 * 0.5) ** (steps // 10 * 10)
+    assert np.allclose(decayed["output/weights"], share * plain["output/weights"], rtol=2e-5)
+    assert np.array_equal(decayed["output/biases"], plain["output/biases"])
 
 
 def test_a_flag_beats_the_network_and_optimiser_which_beat_the_recipe():
@@ -38,6 +69,12 @@ def test_a_flag_beats_the_network_and_optimiser_which_beat_the_recipe():
     assert rate(model="lenet5", optimizer="sgd") == FOR_OPTIMIZER["sgd"]["learning_rate"]
     assert rate(model="lenet5", optimizer="sgd", learning_rate=0.123) == 0.123
     assert not make_recipe({}, digits=False).styles
+
+
+def test_an_unfinished_run_keeps_its_schedule_when_a_recipe_gains_settings():
+    stored = find_checkpoint(ROOT / "tests/stored/format-1/unfinished/1").record.settings
+    recipe = Recipe(**stored | {"steps": 100, "distortion": 1.0})
+    assert (recipe.weight_decay, recipe.distortion_at(99)) == (0, 0.5)
 
 
 @given(st.integers(1, 40), st.integers(0, 99))

@@ -19,7 +19,18 @@ def minimize(loss: tf.Tensor, rate: tf.Tensor, recipe: Recipe) -> tf.Operation:
                 "momentum": tf.train.MomentumOptimizer(own_rate, momentum=0.9),
             }[recipe.optimizer]
             updates.append(optimizer.apply_gradients([(gradient, variable)]))
-        return tf.group(updates, tf.train.get_global_step().assign_add(1))
+    with tf.control_dependencies(updates):
+        step = tf.train.get_global_step().assign_add(1)
+        if not recipe.weight_decay:
+            return tf.group(step)
+        amount = 10 * rate * recipe.weight_decay  # every tenth step does as well, and is cheaper
+        return tf.group(tf.cond(tf.equal(step % 10, 0), lambda: shrink(amount), tf.no_op))
+
+
+def shrink(amount: tf.Tensor) -> tf.Operation:
+    """Weight decay: a weight fades away unless the examples keep asking for it."""
+    weights = [variable for variable in tf.trainable_variables() if variable.shape.rank > 1]
+    return tf.group([w.assign(w * tf.exp(-amount)) for w in weights])
 
 
 def pace(variable: tf.Variable) -> float:

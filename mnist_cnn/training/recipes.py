@@ -17,9 +17,11 @@ class Recipe:
     warm_up: float = 0.0  # share of the steps in which the rate climbs; 0 keeps it constant
     beta2: float = 0.999  # how long Adam remembers the size of past gradients
     paced: bool = False  # each layer has a rate to suit its size
+    weight_decay: float = 0.0  # at each step, weights lose this share times the rate
     label_smoothing: float = 0.0
     styles: bool = False
     distortion: float = 0.0
+    eased_to: float = 0.5  # share of the distortion that is left near the end
 
     def rate_at(self, step: int) -> float:
         """Up in a straight line during the warm-up, then down in a straight line to zero."""
@@ -29,34 +31,39 @@ class Recipe:
         return self.learning_rate * min(done / self.warm_up, (1 - done) / (1 - self.warm_up))
 
     def distortion_at(self, step: int) -> float:
-        """Halved near the end, so that the network settles on digits as they really are."""
-        return self.distortion if step < 0.85 * self.steps else self.distortion / 2
+        """Eased near the end, so that the network settles on digits as they really are."""
+        return self.distortion if step < 0.85 * self.steps else self.distortion * self.eased_to
 
 
 _TUNED = Recipe(
     he_init=True, warm_up=0.05, beta2=0.99, paced=True, label_smoothing=0.1, styles=True
 )
 RECIPES = {
-    "full": replace(_TUNED, learning_rate=1e-3, keep_prob=0.8, distortion=1.0),
+    "full": replace(
+        _TUNED, learning_rate=1e-3, keep_prob=0.8, weight_decay=0.2, distortion=1.0, eased_to=0.25
+    ),
     "lecture": Recipe(),
     "quick": replace(
-        _TUNED, steps=750, learning_rate=2e-3, warm_up=0.1, keep_prob=1.0, distortion=0.3
+        _TUNED, steps=680, learning_rate=2e-3, warm_up=0.1, keep_prob=1.0, distortion=0.3
     ),
 }
 
 # What each network and optimiser needs in order to train well, whatever the recipe.
+_SMALL = {"weight_decay": 0.0, "eased_to": 0.5}  # full's values are tuned for the lecture's network
+_PLAIN = {"styles": False, "distortion": 0.0, "label_smoothing": 0.0}
 FOR_NETWORK: dict[str, dict[str, Any]] = {
-    "lenet5": {"learning_rate": 3e-3, "paced": False, "label_smoothing": 0.0},
-    "lenet5_modern": {"learning_rate": 2e-3, "distortion": 0.5},
-    "dense": {"learning_rate": 1e-3, "paced": False},
+    "lenet5": _SMALL | {"learning_rate": 3e-3, "paced": False, "label_smoothing": 0.0},
+    "lenet5_modern": _SMALL | {"learning_rate": 2e-3, "distortion": 0.5},
+    "dense": _SMALL | {"learning_rate": 1e-3, "paced": False},
     # One linear layer cannot learn to see through distortions; they only confuse it.
-    "softmax": {"learning_rate": 3e-3, "label_smoothing": 0.0, "styles": False, "distortion": 0.0},
+    "softmax": _SMALL | _PLAIN | {"learning_rate": 3e-3},
 }
 FOR_OPTIMIZER: dict[str, dict[str, Any]] = {
     "adam": {},
-    "sgd": {"learning_rate": 0.05, "paced": False},
-    "momentum": {"learning_rate": 0.01, "paced": False},
+    # At these high rates, a weight decay that suits Adam would wipe the weights out.
+    "sgd": {"learning_rate": 0.05, "paced": False, "weight_decay": 0.0},
+    "momentum": {"learning_rate": 0.01, "paced": False, "weight_decay": 0.0},
 }
 # Styles and distortions are made for handwriting. Without them, the overconfidence of a network
 # cannot be measured on its own training pictures, so label smoothing could not be undone.
-FOR_OTHER_DATA: dict[str, Any] = {"styles": False, "distortion": 0.0, "label_smoothing": 0.0}
+FOR_OTHER_DATA: dict[str, Any] = _PLAIN | {"weight_decay": 0.0}

@@ -1,6 +1,8 @@
-"""One contender's training step, timed in a process of its own: `NAME PRECISION`."""
+"""One contender's training step, in a process of its own: `NAME PRECISION`.
 
-import json
+For each line of input, it trains for a moment and prints the seconds that a step took.
+"""
+
 import sys
 import time
 from collections.abc import Callable
@@ -41,8 +43,8 @@ def keras_fit(examples: Examples, precision: str) -> tuple[Work, int]:
     stack += [layers.Flatten(), layers.Dense(1024, "relu"), layers.Dropout(0.5), layers.Dense(10)]
     model = keras.Sequential(stack)
     model.compile("adam", keras.losses.SparseCategoricalCrossentropy(from_logits=True))
-    images, labels = examples.images[:2500] / np.float32(255), examples.labels[:2500]
-    return lambda: model.fit(images, labels, batch_size=50, verbose=0), 50
+    images, labels = examples.images[:1500] / np.float32(255), examples.labels[:1500]
+    return lambda: model.fit(images, labels, batch_size=50, verbose=0), 30
 
 
 def pytorch(examples: Examples, precision: str) -> tuple[Work, int]:
@@ -78,15 +80,15 @@ def batches_only(examples: Examples, precision: str) -> tuple[Work, int]:
 
 
 def main(name: str, precision: str) -> None:
-    contender = {"ours": ours, "keras": keras_fit, "pytorch": pytorch, "batches": batches_only}[
-        name
-    ]
-    work, steps = contender(load_mnist().train, precision)
+    contenders = {"ours": ours, "keras": keras_fit, "pytorch": pytorch, "batches": batches_only}
+    work, steps = contenders[name](load_mnist().train, precision)
     work()  # the first call sets things up
-    times, until = [], time.monotonic() + 3
-    while time.monotonic() < until:
-        times.append(seconds(work) / steps)
-    print(json.dumps(np.mean(times)))
+    print("ready", flush=True)
+    for _ in sys.stdin:
+        times, until = [], time.monotonic() + 1.5
+        while time.monotonic() < until:
+            times.append(seconds(work) / steps)
+        print(np.mean(times), flush=True)
 
 
 if __name__ == "__main__":

@@ -23,14 +23,16 @@ class Cost(NamedTuple):
     output: str
 
 
-def run_python(*arguments: object, allow_failure: bool = False, onednn: bool = True) -> Cost:
+def run_python(
+    *arguments: object, allow_failure: bool = False, env: dict[str, str] | None = None
+) -> Cost:
     started, peak = time.perf_counter(), 0
     child = psutil.Popen(
         [sys.executable, *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        env=None if onednn else {**os.environ, "TF_ENABLE_ONEDNN_OPTS": "0"},
+        env=env,
     )
     done = threading.Event()
 

@@ -1,73 +1,103 @@
-"""Training speed: the lecture, Keras, PyTorch and ours, in turn, for several rounds."""
+"""Training speed: the lecture, Keras, PyTorch and ours, taking turns."""
 
-import argparse
 import json
+import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 
-from benchmarks.measure import Cost, machine, run_python, spread
+import psutil
+
+from benchmarks.measure import machine, run_python, seconds, spread
 from mnist_cnn.cli.console import table
 
-CONTENDERS = [
-    "ours float32",
-    "pytorch float32",
-    "keras float32",
-    "ours bfloat16",
-    "pytorch bfloat16",
-]
+TURNS = 15  # many short ones, because a computer's speed drifts from one minute to the next
+NO_ONEDNN = {**os.environ, "TF_ENABLE_ONEDNN_OPTS": "0"}  # as on a Mac
+CONTENDERS = {
+    "ours, float32": ("ours float32", None),
+    "PyTorch, float32": ("pytorch float32", None),
+    "ours, no oneDNN": ("ours float32", NO_ONEDNN),
+    "Keras fit": ("keras float32", None),
+    "ours, bfloat16": ("ours bfloat16", None),
+    "PyTorch, bfloat16": ("pytorch bfloat16", None),
+    "our batches alone": ("batches only", None),
+}
+Times = dict[str, list[float]]
 
 
-def time_lecture() -> tuple[float, float]:
-    """Seconds to start, and seconds for a step. It is stopped before it can save anything."""
-    started, command = time.perf_counter(), [sys.executable, "scripts/lecture.py"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as lecture:
-        assert lecture.stdout
-        first, _, third = (time.perf_counter() for _ in islice(lecture.stdout, 3))  # 0, 100, 200
-        lecture.kill()
-    return first - started, (third - first) / 200
+@contextmanager
+def started(*arguments: str, env: dict[str, str] | None = None) -> Iterator[psutil.Popen]:
+    """A process that has printed its first line. It is stopped before it can save anything."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with psutil.Popen([sys.executable, *arguments], env=env, text=True, **pipes) as process:
+        if not process.stdout.readline():
+            sys.exit(f"This failed to start: python {' '.join(arguments)}")
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
-def time_step(contender: str, onednn: bool = True) -> float:
-    return float(
-        run_python("-m", "benchmarks.contenders", *contender.split(), onednn=onednn).output
-    )
+def lecture_step(lecture: psutil.Popen) -> float:
+    """Let it run up to its next line, which is 100 steps away."""
+    lecture.resume()
+    taken = seconds(partial(next, lecture.stdout))
+    lecture.suspend()
+    return taken / 100
 
 
-def run_quick(seed: int, onednn: bool = True) -> Cost:
-    with tempfile.TemporaryDirectory() as folder:
-        flags = "--recipe=quick", f"--seed={seed}", f"--checkpoint={folder}", "--json"
-        return run_python("scripts/train.py", *flags, onednn=onednn)
+def time_steps() -> Times:
+    times = defaultdict(list)
+    with ExitStack() as stack:
+        contenders = {
+            name: stack.enter_context(started("-m", "benchmarks.contenders", *how.split(), env=env))
+            for name, (how, env) in CONTENDERS.items()
+        }
+        lecture = stack.enter_context(started("scripts/lecture.py"))
+        for _ in range(TURNS):
+            times["lecture.py"].append(1000 * lecture_step(lecture))
+            for name, contender in contenders.items():
+                print(file=contender.stdin, flush=True)
+                times[name].append(1000 * float(contender.stdout.readline()))
+    return times
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
-    steps, whole, accuracies = defaultdict(list), defaultdict(list), []
-    for seed in range(parser.parse_args().rounds):
-        start, step = time_lecture()
-        steps["lecture.py"].append(step)
-        for name in [*CONTENDERS, "batches only"]:
-            steps[name].append(time_step(name))
-        steps["ours float32, no oneDNN"].append(time_step("ours float32", onednn=False))
-        quick = run_quick(seed)
-        accuracies.append(f"{json.loads(quick.output)['test_accuracy']:.2%}")
-        whole["lecture.py, projected"].append(start + 20_000 * step)
-        whole["--recipe=quick"].append(quick.seconds)
-        whole["--recipe=quick, no oneDNN"].append(run_quick(seed, onednn=False).seconds)
+def project_lecture() -> float:
+    began = time.perf_counter()
+    with started("scripts/lecture.py") as lecture:
+        start_up = time.perf_counter() - began
+        return start_up + 20_000 * statistics.mean(lecture_step(lecture) for _ in range(2))
 
-    print(machine("keras", "torch"))
-    for title, times, unit in (("one step, ms", steps, 1000), ("whole process, s", whole, 1)):
-        lecture, rows = next(iter(times.values())), [["", title, "times the lecture's speed"]]
-        for name, own in times.items():
-            ratios = [theirs / mine for theirs, mine in zip(lecture, own, strict=True)]
-            rows.append([name, spread([unit * t for t in own], 1), spread(ratios)])
-        print("\n" + table(rows))
-    print(f"\nquick, by seed: {', '.join(accuracies)}; peak memory {quick.megabytes:.0f} MB")
+
+def time_whole_runs() -> Times:
+    times = defaultdict(list)
+    for seed in range(3):
+        times["lecture.py, projected"].append(project_lecture())
+        for name, env in (("quick", None), ("quick, no oneDNN", NO_ONEDNN)):
+            with tempfile.TemporaryDirectory() as folder:
+                flags = "--recipe=quick", f"--seed={seed}", f"--checkpoint={folder}", "--json"
+                run = run_python("scripts/train.py", *flags, env=env)
+            times[name].append(run.seconds)
+            accuracy = json.loads(run.output)["test_accuracy"]
+            print(f"{name}, seed {seed}: {accuracy:.2%}, peak memory {run.megabytes:.0f} MB")
+    return times
+
+
+def print_ratios(title: str, times: Times, *rivals: str) -> None:
+    rows = [["", title, *(f"times the speed of {rival}" for rival in rivals)]]
+    for name, own in times.items():
+        ratios = ([a / b for a, b in zip(times[rival], own, strict=True)] for rival in rivals)
+        rows.append([name, spread(own, 1), *map(spread, ratios)])
+    print(f"\n{table(rows)}\n", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    print(machine("keras", "torch"))
+    print_ratios("one step, ms", time_steps(), "lecture.py", "PyTorch, float32")
+    print_ratios("whole process, s", time_whole_runs(), "lecture.py, projected")

@@ -134,6 +134,7 @@ def test_stopping_a_new_run_at_once_keeps_the_further_save(tmp_path, small):
 
 def test_ctrl_c_saves_and_a_busy_folder_is_refused(start, cli, here):
     needs(UNIX, "a way to send Ctrl-C")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
     child = start("train")
     assert "--recipe=quick" in wait_for(child, "This will take")
     cli("train").refused("another run is training here")

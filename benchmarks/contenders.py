@@ -23,7 +23,7 @@ def ours(examples: Examples, precision: str) -> tuple[Work, int]:
     import_tensorflow()
     from mnist_cnn.networks.design import Design
     from mnist_cnn.networks.model import Model
-    from mnist_cnn.sessions import open_session
+    from mnist_cnn.networks.sessions import open_session
     from mnist_cnn.training.loop import Trainer
     from mnist_cnn.training.recipes import RECIPES
 

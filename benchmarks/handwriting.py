@@ -10,15 +10,16 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from mnist_cnn.cli.startup import load_predictor
-from mnist_cnn.data.folders import list_pictures
+from mnist_cnn.data.formats.folders import list_pictures
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.errors import InputError
 from mnist_cnn.handwriting.centring import centre
-from mnist_cnn.handwriting.picture import Source, open_picture
+from mnist_cnn.pictures import Source, open_picture
+from mnist_cnn.reading.answers import SURE
 from mnist_cnn.storage.finding import PRETRAINED, find_checkpoint
 
 if TYPE_CHECKING:
-    from mnist_cnn.predictor import Predictor
+    from mnist_cnn.reading.predictor import Predictor
 
 
 def invert_and_resize(file: Path) -> np.ndarray:
@@ -77,8 +78,6 @@ def mnist_as_pictures(predictor: "Predictor") -> None:
     test = load_mnist().test
     rows = predictor.probabilities(test.images)
     right, confidence = rows.argmax(axis=1) == test.labels, rows.max(axis=1)
-    from mnist_cnn.predictor import SURE
-
     summarise("MNIST, fed directly", np.column_stack([right, confidence >= SURE, confidence]))
     pictures = [Image.fromarray(image[..., 0]) for image in test.images]
     for name, change in (

@@ -15,8 +15,7 @@ from mnist_cnn.cli.startup import import_tensorflow
 from mnist_cnn.data.dataset import Examples, hold_out
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.training.batches import make_batch
-from mnist_cnn.training.choices import make_recipe
-from mnist_cnn.training.recipes import RECIPES, Recipe
+from mnist_cnn.training.recipes import RECIPES, Recipe, make_recipe
 
 LADDER = {
     "the lecture's settings, cut short": ["steps"],
@@ -33,7 +32,7 @@ def validate(name: str, recipe: Recipe, network: str = "lecture", seed: int = 0)
     import_tensorflow()
     from mnist_cnn.networks.design import Design
     from mnist_cnn.networks.model import Model
-    from mnist_cnn.sessions import open_session
+    from mnist_cnn.networks.sessions import open_session
     from mnist_cnn.training.calibration import fit_temperature
     from mnist_cnn.training.loop import Trainer
 

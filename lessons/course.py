@@ -14,7 +14,7 @@ from mnist_cnn.cli.startup import import_tensorflow
 import_tensorflow()  # the same as the next line, without the log messages
 import tensorflow.compat.v1 as tf
 
-from mnist_cnn.predictor import Predictor
+from mnist_cnn.reading.predictor import Predictor
 from mnist_cnn.storage.finding import choose_checkpoint
 
 __all__ = ["np", "plt", "show", "tf", "your_model"]

@@ -1,13 +1,26 @@
 """The classic TensorFlow 1.x digit-recognition lecture, on today's TensorFlow."""
 
 import importlib
+import os
+import platform
+import sys
 from typing import Any
 
 from mnist_cnn.errors import InputError
 
+# oneDNN makes training faster, yet is off on many CPUs. TensorFlow reads this as it is imported.
+_HAS_ONEDNN = platform.machine() in ("x86_64", "AMD64") and sys.platform != "darwin"
+if _HAS_ONEDNN and "tensorflow" not in sys.modules:
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+
 # These are imported on first use, because TensorFlow takes seconds to load.
-_HOMES = {"train": "training.notebook", "predict": "predictor", "Predictor": "predictor"}
-__all__ = ["InputError", "Predictor", "predict", "train"]
+_HOMES = {
+    "train": "training.notebook",
+    "start_run": "training.notebook",
+    "predict": "reading.predictor",
+    "Predictor": "reading.predictor",
+}
+__all__ = ["InputError", "Predictor", "predict", "start_run", "train"]
 
 
 def __getattr__(name: str) -> Any:

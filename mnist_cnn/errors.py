@@ -2,4 +2,7 @@
 
 
 class InputError(ValueError):
-    """A file, folder or setting cannot be used. The message is one line that names the cause."""
+    """A file, folder or setting cannot be used. The message is one line that names the cause.
+
+    It writes a setting as `steps`, which the commands show as --steps.
+    """

@@ -1,27 +1,31 @@
-"""The whole lecture in one file, after TensorFlow's "Deep MNIST for Experts". Read this first.
-
-python scripts/lecture.py             train, save over the last run, then read 3.png
-python scripts/lecture.py --restore   load what was saved, and only read 3.png
-"""
+"""The whole lecture in one file, after TensorFlow's "Deep MNIST for Experts". Read this first."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
+from absl import app, flags
+
+signal.signal(signal.SIGINT, lambda *_: sys.exit(130))  # Ctrl-C stops quietly
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")  # fewer log lines from TensorFlow
 os.chdir(Path(__file__).resolve().parent.parent)  # the paths below start in the project's folder
 sys.path.insert(0, os.getcwd())
+
+flags.DEFINE_boolean("restore", False, "load the saved model instead of training")
+flags.DEFINE_integer("steps", 20000, "how many batches to train on", lower_bound=1)
+app.define_help_flags()
+app.parse_flags_with_usage(sys.argv)
+FLAGS = flags.FLAGS
+CHECKPOINT = "checkpoints/lecture/model.ckpt"
+if any(Path(CHECKPOINT).parent.glob("*.json")) or Path("checkpoints/lecture/unfinished").exists():
+    sys.exit("checkpoints/lecture holds a model from train.py. Rename that folder first.")
 
 import numpy as np
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.handwriting.prepare import load_digit
-
-tf.flags.DEFINE_boolean("restore", False, "load the saved model instead of training")
-tf.flags.DEFINE_integer("steps", 20000, "how many batches to train on")
-FLAGS = tf.flags.FLAGS
-CHECKPOINT = "checkpoints/lecture/model.ckpt"
 
 graph = tf.Graph()
 with graph.as_default():  # 1. Describe the computation. Nothing is computed yet.
@@ -48,19 +52,20 @@ with graph.as_default():  # 1. Describe the computation. Nothing is computed yet
     w4 = tf.Variable(tf.truncated_normal([1024, 10], stddev=0.1))
     b4 = tf.Variable(tf.constant(0.1, shape=[10]))
     logits = tf.matmul(dropped, w4) + b4  # [n, 10]: one score for each digit
+    saver = tf.train.Saver()  # it saves every variable above
 
     loss = tf.reduce_mean(tf.nn.softmax_cross_entropy_with_logits_v2(labels=y, logits=logits))
     train_step = tf.train.AdamOptimizer(1e-4).minimize(loss)
     prediction = tf.argmax(logits, 1)
     accuracy = tf.reduce_mean(tf.cast(tf.equal(prediction, tf.argmax(y, 1)), tf.float32))
-    saver = tf.train.Saver([w1, b1, w2, b2, w3, b3, w4, b4])
 
 with tf.Session(graph=graph) as session:  # 2. Run it.
     mnist = load_mnist()
     if FLAGS.restore:
-        if not Path(CHECKPOINT + ".index").exists():
-            sys.exit("Nothing is saved yet. Run this file once without --restore.")
-        saver.restore(session, CHECKPOINT)
+        try:
+            saver.restore(session, CHECKPOINT)
+        except (ValueError, tf.errors.OpError):
+            sys.exit("This network is not saved yet. Run this file once without --restore.")
     else:
         session.run(tf.global_variables_initializer())
         for step in range(FLAGS.steps):
@@ -70,7 +75,7 @@ with tf.Session(graph=graph) as session:  # 2. Run it.
                 print(f"step {step} of {FLAGS.steps}: {right:.0%} of this batch right", flush=True)
             session.run(train_step, feed_dict={x: images, y: labels, keep_prob: 0.5})
         Path(CHECKPOINT).parent.mkdir(parents=True, exist_ok=True)
-        saver.save(session, CHECKPOINT, write_meta_graph=False)
+        saver.save(session, CHECKPOINT, write_meta_graph=False, write_state=False)
 
     scores = []
     for step in range(40):  # all 10,000 test digits at once would need 3 GB of memory

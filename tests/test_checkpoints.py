@@ -1,18 +1,21 @@
 import itertools
 import json
+import os
 import shutil
 import subprocess
 import sys
+import tempfile
+import threading
 from pathlib import Path
 
-import numpy as np
 import pytest
 import tensorflow.compat.v1 as tf
 from conftest import ENVIRONMENT, ROOT
 
-from mnist_cnn import InputError, Predictor
+import mnist_cnn
+from mnist_cnn import InputError, Predictor, files
 from mnist_cnn.storage import saving
-from mnist_cnn.storage.curves import Step, read_curves
+from mnist_cnn.storage.curves import read_curves
 from mnist_cnn.storage.finding import PRETRAINED, find_checkpoint, saves
 
 # Saves a stand-in checkpoint, and dies just before the Nth thing that it does to a file.
@@ -28,14 +31,14 @@ def hook(event, arguments):
             os._exit(9)
 def write(prefix):
     for ending in ("data-00000-of-00001", "index", "json"):
-        Path(f"{prefix}.{ending}").write_text('{"format": 1, "recipe": "new", "design": DESIGN}')
+        Path(f"{prefix}.{ending}").write_text('{"format": 1, "recipe": "new", "design": {}}')
 sys.addaudithook(hook)
 getattr(saving, how)(folder, write)
-""".replace("DESIGN", '{"shape": [1], "classes": []}')
+"""
 
 
 def stand_in(name):
-    text = json.dumps({"format": 1, "recipe": name, "design": {"shape": [1], "classes": []}})
+    text = json.dumps({"format": 1, "recipe": name, "design": {}})
 
     def write(prefix):
         for ending in ("data-00000-of-00001", "index", "json"):
@@ -49,21 +52,6 @@ def whole_model(folder):
     contents = [file.read_bytes() for file in found.prefix.parent.glob("model.ckpt.*")]
     assert contents == contents[:1] * 3
     return found.record.recipe
-
-
-def save_old_style(prefix, weights, style):
-    """As the lecture's original code does: unnamed variables, and Adam's among them."""
-    with tf.Graph().as_default(), tf.Session() as session:
-        if "softmax first" in style:
-            tf.Variable(tf.zeros([784, 10])), tf.Variable(tf.ones([10]))
-        for factor in (0, 1) if "twice" in style else (1,):
-            for layer, at in (("conv1", 0), ("conv2", 2), ("fc1", 4), ("fc2", 6)):
-                with tf.name_scope(layer if "scopes" in style else None):
-                    for value in weights[at : at + 2]:
-                        tf.Variable(tf.placeholder_with_default(value, value.shape) * factor)
-        tf.train.AdamOptimizer().minimize(sum(map(tf.reduce_sum, tf.trainable_variables()[-2:])))
-        session.run(tf.global_variables_initializer())
-        tf.train.Saver().save(session, str(prefix), write_meta_graph=False)
 
 
 @pytest.mark.parametrize("how", ["save_finished", "save_unfinished"])
@@ -98,31 +86,12 @@ def test_a_users_own_folders_are_never_deleted(tmp_path):
         pass
 
 
-@pytest.mark.parametrize(
-    "style", ["plain", "softmax first", "twice", "scopes", "scopes twice", "softmax first, scopes"]
-)
-def test_the_lectures_own_checkpoints(tmp_path, shipped, style):
-    weights = shipped.weights()
-    save_old_style(tmp_path / "before" / "my-1000", list(weights.values()), style)
-    moved = (tmp_path / "before").rename(tmp_path / "run [1] 模型")
-    loaded = Predictor(moved).weights()
-    assert all(np.array_equal(loaded[name], weights[name]) for name in weights)
-
-
-def test_another_network_is_named_by_its_shapes(tmp_path, shipped):
-    weights = list(shipped.weights().values())
-    weights[0] = weights[0][:3, :3]
-    save_old_style(tmp_path / "model.ckpt", weights, "plain")
-    with pytest.raises(InputError, match=r"\[3, 3, 1, 32\].*\[5, 5, 1, 32\]"):
-        Predictor(tmp_path)
-
-
 @pytest.mark.parametrize("ending", ["", ".index", ".json", ".data-00000-of-00001", ".curves.csv"])
 def test_any_file_names_its_checkpoint(ending):
     assert find_checkpoint(PRETRAINED / f"model.ckpt{ending}") == find_checkpoint(PRETRAINED)
 
 
-@pytest.mark.parametrize("ending", ["index", "json", "data-00000-of-00001"])
+@pytest.mark.parametrize("ending", ["index", "json", "graph", "data-00000-of-00001"])
 @pytest.mark.parametrize("damage", ["missing", "empty", "cut", "changed"])
 def test_a_damaged_model_is_an_error_and_never_a_fall_back(cli, here, ending, damage):
     file = shutil.copytree(PRETRAINED, here / "checkpoints") / f"model.ckpt.{ending}"
@@ -138,7 +107,7 @@ def test_a_damaged_model_is_an_error_and_never_a_fall_back(cli, here, ending, da
 
 def test_a_newer_format_is_refused(tmp_path):
     stand_in("x")(tmp_path / "model.ckpt")
-    (tmp_path / "model.ckpt.json").write_text('{"format": 2}', encoding="utf-8")
+    (tmp_path / "model.ckpt.json").write_text('{"format": 3}', encoding="utf-8")
     with pytest.raises(InputError, match="newer mnist-cnn"):
         find_checkpoint(tmp_path)
 
@@ -154,7 +123,103 @@ def test_format_1_still_opens(cli, here):
     assert resumed["test_accuracy"] == pytest.approx(record.test_accuracy, abs=0.02)
 
 
-def test_curves_after_a_spreadsheet_has_saved_them(tmp_path):
-    text = "\ufeffMy run;;;\r\n\r\nStep;loss;accuracy;learning_rate\r\n9.000;1,5;0,25;1,00E-04\r\n"
-    (tmp_path / "m.curves.csv").write_bytes(text.encode())
-    assert read_curves(tmp_path / "m") == [Step(9000, 1.5, 0.25, 1e-4)]
+def test_format_2_still_opens_without_its_source(cli, here):
+    """Like format-1, this sample must never be regenerated."""
+    shutil.copytree(ROOT / "tests/stored/format-2", here / "old")
+    record = find_checkpoint(here / "old").record
+    restored = cli("train", "--restore", "--checkpoint=old", "--json").json[0]
+    assert restored["test_accuracy"] == pytest.approx(record.test_accuracy, abs=3e-4)
+    resumed = cli("train", "--resume", "--checkpoint=old", "--model=old/my_net.py", "--json").json
+    assert resumed[0]["test_accuracy"] == pytest.approx(record.test_accuracy, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "text", ["step;loss\n1;0,5\n", "step,loss,accuracy,learning_rate\n1,x,,\n"]
+)
+def test_changed_curves_are_named(tmp_path, text):
+    (tmp_path / "m.curves.csv").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match="not as training wrote it"):
+        read_curves(tmp_path / "m")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *({name: "many"} for name in ("step", "parameters", "seed", "seconds", "test_accuracy")),
+        {"settings": []},
+        {"temperature": 0},
+        {"design": {"shape": [28]}},
+        {"design": {"options": {"filters": "x"}}},
+        {"format": 1, "graph": None, "design": {"network": "evil.py"}},
+    ],
+    ids=str,
+)
+def test_a_damaged_record_gets_a_line_and_does_not_block_training(cli, here, change):
+    shutil.copytree(ROOT / "tests/stored/format-2", here / "run")
+    for file in (here / "run").rglob("*.json"):
+        file.write_text(json.dumps(json.loads(file.read_bytes()) | change), encoding="utf-8")
+    for command in ("compare run", "train --resume --checkpoint=run", "evaluate --checkpoint=run"):
+        cli(*command.split()).refused("cannot read this record")
+    if "step" in change:
+        assert cli("train", "--checkpoint=run", "--model=softmax", "--steps=2").code == 0
+        assert (here / "run/previous-1/model.ckpt.index").exists()
+
+
+@pytest.mark.parametrize("refusals", [2, 10**6], ids=["for a moment", "for good"])
+@pytest.mark.parametrize("action", ["rename", "unlink", "rmdir"])
+def test_refused_renames_and_deletes_cost_no_model(tmp_path, monkeypatch, action, refusals):
+    saving.save_finished(tmp_path, stand_in("old"))
+    real, calls = getattr(os, action), itertools.count(1)
+
+    def refusing(*arguments, **options):
+        if next(calls) % (refusals + 1):
+            raise PermissionError(13, "the file is being used by another process")
+        return real(*arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, action, refusing)
+        patch.setattr(files, "PATIENCE", 1 if refusals == 2 else 0)
+        for how in (saving.save_unfinished, saving.save_unfinished, saving.save_finished):
+            how(tmp_path, stand_in("new"))
+    assert (whole_model(tmp_path), whole_model(tmp_path / "previous-1")) == ("new", "old")
+    with saving.claim(tmp_path):
+        assert find_checkpoint(tmp_path).prefix == tmp_path / "model.ckpt"
+        assert not list(tmp_path.glob(f"{saving.SCRATCH}*"))
+
+
+def test_tensorflow_never_sees_the_users_path(tmp_path, monkeypatch, small):
+    (odd := tmp_path / "张三 [1]").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(odd))
+    seen = []
+
+    def watch(owner, name, position):
+        real = getattr(owner, name)
+
+        def watched(*arguments, **options):
+            seen.append(str(arguments[position]))
+            return real(*arguments, **options)
+
+        monkeypatch.setattr(owner, name, watched)
+
+    watch(tf.train.Saver, "save", 2)
+    watch(tf.train, "load_checkpoint", 0)
+    watch(tf.summary, "FileWriter", 0)
+    Predictor(mnist_cnn.train(odd / "run", data=small, model="softmax", steps=2, tensorboard=True))
+    assert len(seen) == 3
+    assert all(path.isascii() for path in seen)
+
+
+def test_loading_while_a_first_run_replaces_its_saves(tmp_path, small):
+    with mnist_cnn.start_run(tmp_path, data=small, model="softmax", save_every=0) as run:
+        steps = run.steps()
+        next(steps)
+        found = find_checkpoint(tmp_path)  # long gone by the time it is loaded
+        trainer = threading.Thread(target=list, args=[steps])
+        trainer.start()
+        try:
+            reached = [Predictor(found).checkpoint.record.step for _ in range(15)]
+        finally:
+            run.stop()
+            trainer.join()
+    assert reached == sorted(reached)
+    assert reached[0] < reached[-1] <= find_checkpoint(tmp_path).record.step < 20_000

@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import shutil
 import struct
 import zipfile
 from pathlib import Path
@@ -12,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+import mnist_cnn
 from mnist_cnn import InputError, Predictor
 from mnist_cnn.data.dataset import hold_out, labelled
 from mnist_cnn.data.mnist import FOLDER
@@ -172,20 +174,20 @@ def test_colour_folders_from_training_to_prediction(cli, here):
     model = "--checkpoint=checkpoints/lenet5_modern_data-paints"
     assert cli("train", "--restore", model, "--json").json[0]["test_accuracy"] == 1
     (score,) = cli("evaluate", model, "--data=paints", "--json", "--output=score.svg").json
-    assert (score["count"], score["accuracy"], len(score["unreadable"])) == (60, 1, 1)
+    assert (score["count"], score["accuracy"], len(score["unreadable"])) == (61, 60 / 61, 1)
     assert "<!-- $x^2$ -->" in (here / "score.svg").read_text(encoding="utf-8")
 
     seen = Predictor(model.partition("=")[2]).predict("paints/red/0.jpg").digits[0].image
     data = load_data("paints")
     assert any(np.array_equal(seen, image) for image in [*data.train.images, *data.test.images])
-    cli("train", "--data=paints", "--model=lenet5").refused("lenet5 needs grey 28x28")
+    cli("train", "--data=paints", "--model=lenet5").refused("needs grey 28x28")
 
 
 def test_folder_layouts_and_sizes(tmp_path):
     write_colours(tmp_path / "Train", size=(200, 100), each=3)
     write_colours(tmp_path / "test", size=(50, 50), each=1)
     data = load_data(str(tmp_path))
-    assert (len(data.train), len(data.test), data.held_out) == (18, 6, False)
+    assert (len(data.train), len(data.test), data.held_out) == (18, 6, "")
     assert data.test.shape == (32, 64, 3)
     assert load_data(str(tmp_path), image_size=20).train.shape == (10, 20, 3)
     (tmp_path / "Train/empty").mkdir()
@@ -208,3 +210,14 @@ def test_fashion_mnist(cli):
     result = cli("train", f"--data={FASHION}", "--recipe=quick", "--steps=150", "--json")
     assert "only resized" in result.err
     assert result.json[0]["test_accuracy"] > 0.8
+
+
+def test_training_pictures_never_become_the_test_part(here):
+    write_colours(here / "paints", size=(8, 8))
+    record = mnist_cnn.train(data="paints", model="softmax", steps=2).record
+    before = record.load_data()
+    before.train.files[0].unlink()
+    before.test.files[0].unlink()
+    shutil.copy(before.train.files[1], before.train.files[1].with_name("a copy.jpg"))
+    before.train.files[2].rename(before.train.files[2].with_name("renamed.jpg"))
+    assert list(record.load_data().test.files) == list(before.test.files[1:])

@@ -91,7 +91,8 @@ def test_links_lead_somewhere(page):
 def test_the_reference_lists_every_flag(command):
     reference = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     section = reference.partition(f"\n## {command}\n")[2].partition("\n## ")[0]
-    flags = importlib.import_module(f"mnist_cnn.cli.{command}").FLAGS
+    groups = importlib.import_module(f"mnist_cnn.cli.{command}").FLAGS.values()
+    flags = [setting.name for group in groups for setting in group]
     assert [flag for flag in flags if f"`--{flag}" not in section] == []
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from mnist_cnn import InputError
-from mnist_cnn.handwriting.picture import open_picture
+from mnist_cnn.pictures import open_picture
 
 pillow_heif.register_heif_opener()
 

@@ -11,8 +11,8 @@ from PIL import Image, ImageChops
 from mnist_cnn.cli.answers import line
 from mnist_cnn.cli.main import COMMANDS
 from mnist_cnn.figures.style import CHINESE_FONTS, saved_figure
-from mnist_cnn.occlusion import importance
-from mnist_cnn.predictor import Prediction
+from mnist_cnn.reading.answers import Prediction
+from mnist_cnn.reading.inside import importance
 
 
 def test_the_shipped_model_answers_even_on_a_legacy_code_page(script, here):
@@ -68,7 +68,7 @@ def test_many_files_folders_and_patterns(cli, here):
 
 def test_doubt_is_said_with_the_runner_up():
     doubtful = Prediction("7", 0.614, False, "1", True, [])
-    assert line("7.png", doubtful) == "7.png: 7 (61%), not sure: could be 1"
+    assert line("7.png", doubtful) == "7.png: 7 (61.4%), not sure: could be 1"
 
 
 def test_loop(start, here):
@@ -104,9 +104,11 @@ def test_evaluate_counts_right_wrong_and_unreadable(script, cli, here):
         (here / "mine" / label).mkdir(parents=True, exist_ok=True)
         draw(drawn).save(here / "mine" / label / f"{drawn}.png")
     (here / "mine/4/bad.png").write_bytes(b"?")
+    (here / "mine/4/notes.txt").write_bytes(b"?")
+    cli("evaluate", "--data=mine", "--output=mine/3/8.png").refused("would overwrite")
     result = script("evaluate", "--data=mine", "--json", "--output=score.png")
     (score,) = result.json
-    assert (score["count"], score["accuracy"]) == (4, 0.75)
+    assert (score["count"], score["accuracy"]) == (5, 0.6)
     assert score["classes"]["3"] == {"count": 2, "accuracy": 0.5}
     assert "bad.png: not a PNG" in result.err
     assert Image.open(here / "score.png").width > 1000
@@ -141,3 +143,16 @@ def test_the_pixels_that_matter_are_ink(shipped):
     weight = importance(shipped, image)
     assert weight[image[..., 0] > 128].mean() > 0
     assert not weight[:2, :2].any()  # hiding blank paper changes nothing
+
+
+def test_a_failed_write_leaves_the_old_figure(tmp_path, monkeypatch):
+    (tmp_path / "a.png").write_bytes(b"old")
+
+    def full_disk(path, content):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(type(tmp_path), "write_bytes", full_disk)
+    with pytest.raises(OSError, match=r"a\.png"), saved_figure(tmp_path / "a.png", 1, 1):
+        pass
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]

@@ -6,18 +6,18 @@ import pytest
 from conftest import ROOT, needs
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import ndimage
+from scipy import ndimage, optimize, special
 
 from mnist_cnn.data.distortions import change_pen, distort, sample
 from mnist_cnn.data.styles import add_styles
 from mnist_cnn.networks.design import Design
 from mnist_cnn.networks.model import Model
-from mnist_cnn.sessions import open_session
+from mnist_cnn.networks.sessions import open_session
 from mnist_cnn.storage.finding import find_checkpoint
 from mnist_cnn.training.batches import make_batch
-from mnist_cnn.training.choices import make_recipe
+from mnist_cnn.training.calibration import fit_temperature
 from mnist_cnn.training.loop import Trainer
-from mnist_cnn.training.recipes import FOR_NETWORK, FOR_OPTIMIZER, RECIPES, Recipe
+from mnist_cnn.training.recipes import FOR_NETWORK, FOR_OPTIMIZER, RECIPES, Recipe, make_recipe
 
 
 def test_the_lecture_recipe_is_the_lectures(mnist):
@@ -102,3 +102,15 @@ def test_distortions_change_pictures_but_not_their_digit(mnist, shipped):
     assert np.abs(moved - styled).mean() > 0.05
     assert np.mean(shipped.probabilities(255 * moved[..., None]).argmax(1) == labels) > 0.97
     assert change_pen(styled, -0.5).sum() < styled.sum() < change_pen(styled, 0.5).sum()
+
+
+def test_the_temperature_is_the_one_that_fits_best(mnist, shipped):
+    """SciPy's optimiser, on other distorted digits, must find about the same number."""
+    recipe = replace(RECIPES["full"], steps=3000)
+    ours = fit_temperature(shipped.model, shipped.session, mnist.train, recipe, seed=0)
+    rows, truth = make_batch(mnist.train, replace(recipe, batch_size=3000), 0, seed=7)
+    scores = shipped.model.scores(shipped.session, 255 * rows)
+    best = optimize.minimize_scalar(
+        lambda t: -(truth * special.log_softmax(scores / t, axis=1)).sum(), bounds=(0.1, 3)
+    )
+    assert ours == pytest.approx(best.x, abs=0.06)

@@ -4,6 +4,7 @@ import shutil
 import signal
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,10 +13,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import mnist_cnn
 from mnist_cnn import Predictor
+from mnist_cnn.storage import saving
 from mnist_cnn.storage.curves import read_curves
 from mnist_cnn.storage.finding import find_checkpoint, saves
-from mnist_cnn.training.plan import plan_run
-from mnist_cnn.training.run import Run
+from mnist_cnn.storage.weights import read_weights
 
 SOFTMAX = "--model=softmax", "--checkpoint=run"
 UNIX = os.name == "posix"
@@ -73,17 +74,29 @@ def test_the_one_file_lecture(script, cli, here):
     assert "comes with mnist-cnn" in cli("predict", "3.png").err
 
 
-def test_editing_the_lectures_sizes(script, here, small):
-    package = shutil.copytree(ROOT / "mnist_cnn", here / "mnist_cnn")
-    text = (package / "networks/lecture.py").read_text(encoding="utf-8")
-    text = text.replace("filters=64", "filters=8").replace("units=1024", "units=64")
-    (package / "networks/lecture.py").write_text(text, encoding="utf-8")
-    run, picture = script(
-        "train", f"--data={small}", "--digits", "--recipe=quick", "--steps=100", "--json", "3.png"
-    ).json
-    assert (run["parameters"], picture["text"]) == (33_042, "3")
-    with pytest.raises(mnist_cnn.InputError, match=r"conv2/weights is \[5, 5, 32, 8\]"):
-        Predictor(run["checkpoint"])
+def test_the_one_file_lecture_keeps_added_layers_and_other_models(script, cli, here):
+    file = here / "scripts/lecture.py"
+    layer = "    hidden = hidden @ tf.Variable(tf.truncated_normal([1024, 1024], stddev=0.05))\n"
+    text = file.read_text(encoding="utf-8").replace("range(40)", "range(2)")
+    file.write_text(text.replace("    dropped =", layer + "    dropped ="), encoding="utf-8")
+    assert script("lecture", "--steps=1").code == 0
+    assert (1024, 1024) in [
+        w.shape for w in read_weights(here / "checkpoints/lecture/model.ckpt").values()
+    ]
+    cli("predict", "--checkpoint=checkpoints/lecture", "3.png").refused("also has [[1024, 1024]]")
+
+    cli("train", "--model=softmax", "--steps=2", "--checkpoint=checkpoints/lecture")
+    before = contents(here / "checkpoints")
+    script("lecture", "--steps=1").refused("holds a model from train.py")
+    assert contents(here / "checkpoints") == before
+    assert "--steps" in script("lecture", "--help").out
+    script("lecture", "--stpes=1").refused("--help")
+
+
+def test_the_lecture_recipe_learns(cli):
+    (result,) = cli("train", "--recipe=lecture", "--steps=100", "--json").json
+    assert 0.7 < result["test_accuracy"] < 0.93  # our other recipes are far quicker off the mark
+    assert Predictor().checkpoint.record.temperature == 1
 
 
 def test_a_bfloat16_run_reports_the_accuracy_that_its_checkpoint_has(tmp_path, mnist):
@@ -95,7 +108,8 @@ def test_a_bfloat16_run_reports_the_accuracy_that_its_checkpoint_has(tmp_path, m
 
 def test_saving_and_restoring_change_no_score(tmp_path, small):
     choices = {"data": small, "steps": 5, "batch_norm": True, "hidden": 16, "precision": "float32"}
-    with plan_run(choices, tmp_path / "run [1] 模型") as plan, Run(plan) as run:
+    with mnist_cnn.start_run(tmp_path / "run [1] 模型", **choices) as run:
+        plan = run.plan
         list(run.steps())
         run.finish()
         before = run.model.scores(run.session, plan.data.test.images)
@@ -117,7 +131,7 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, small):
     whole = mnist_cnn.train(tmp_path / "whole", **choices)
     with pytest.raises(KeyboardInterrupt):
         mnist_cnn.train(tmp_path / "broken", on_step=stop_at(23), **choices)
-    with pytest.raises(mnist_cnn.InputError, match="--steps differs"):
+    with pytest.raises(mnist_cnn.InputError, match="`steps` differs"):
         mnist_cnn.train(tmp_path / "broken", resume=True, steps=99)
     resumed = mnist_cnn.train(tmp_path / "broken", resume=True)
     assert read_curves(resumed.prefix) == read_curves(whole.prefix)
@@ -125,11 +139,54 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, small):
     assert all(np.array_equal(a[name], b[name]) for name in a)
 
 
-def test_stopping_a_new_run_at_once_keeps_the_further_save(tmp_path, small):
-    for steps in (30, 5):
+def test_new_runs_set_unfinished_ones_aside(tmp_path, small):
+    choices = {"data": small, "model": "softmax"}
+    for stop in (30, 5):
         with pytest.raises(KeyboardInterrupt):
-            mnist_cnn.train(tmp_path, data=small, model="softmax", on_step=stop_at(steps))
-    assert find_checkpoint(tmp_path).record.step == 30
+            mnist_cnn.train(tmp_path, on_step=stop_at(stop), steps=stop + 2, **choices)
+    mnist_cnn.train(tmp_path, steps=3, **choices)
+    assert mnist_cnn.train(tmp_path, resume=True).record.step == 7
+    assert mnist_cnn.train(tmp_path / "stopped-1", resume=True).record.step == 32
+
+
+def test_a_second_ctrl_c_does_not_abort_the_save(tmp_path, small, monkeypatch):
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    real = saving.save_unfinished
+
+    def impatient(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        real(*arguments)
+
+    monkeypatch.setattr(saving, "save_unfinished", impatient)
+    with pytest.raises(KeyboardInterrupt):
+        mnist_cnn.train(tmp_path, data=small, on_step=lambda _: signal.raise_signal(signal.SIGINT))
+    assert find_checkpoint(tmp_path).record.step == 1
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_settings_mean_the_same_everywhere(cli, here, small):
+    saved = mnist_cnn.train(data=small, filters=8, hidden=np.int64(16), steps=2)
+    assert saved.record.design.options == {"filters": [8], "hidden": 16}
+    for wrong in ({"filters": 2.5}, {"steps": True}, {"recipe": 3}, {"data": 3}, {"colour": 1}):
+        with pytest.raises(mnist_cnn.InputError, match=next(iter(wrong))):
+            mnist_cnn.train(**wrong)
+    shutil.copytree(ROOT / "mnist_cnn/pretrained", here / "checkpoints", dirs_exist_ok=True)
+    assert (
+        cli("train", "--restore", "--kernel_size=5", "--filters=32,64", "--batch_size=50").code == 0
+    )
+    cli("train", "--restore", "--kernel_size=3").refused("--kernel_size differs")
+
+
+def test_a_record_does_not_hold_the_home_path(here, small, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(here))
+    shutil.copy(small, here)
+    shutil.copy(ROOT / "tests/stored/format-2/my_net.py", here)
+    saved = mnist_cnn.train(data="small.npz", model="my_net.py", steps=2, tensorboard=True)
+    assert not [
+        f for f, text in contents(here / "checkpoints").items() if here.name.encode() in text
+    ]
+    assert len(saved.record.load_data().test) == 200
 
 
 def test_ctrl_c_saves_and_a_busy_folder_is_refused(start, cli, here):
@@ -143,7 +200,7 @@ def test_ctrl_c_saves_and_a_busy_folder_is_refused(start, cli, here):
     assert child.wait() == 130
     assert "an unfinished run stopped at step" in cli("predict", "3.png").err
     assert (
-        "replace the unfinished run"
+        "is set aside"
         in cli("train", "--checkpoint=checkpoints", "--model=softmax", "--steps=2").err
     )
 
@@ -223,7 +280,11 @@ def test_mistakes_get_one_line_before_any_training(cli, here, flags, cause):
     ("flags", "name"),
     [
         ("--model=lenet5", "lenet5"),
-        ("--model=dense", "dense"),
+        ("--model=dense --batch_size=50", "dense"),
+        (
+            "--model=softmax --learning_rate=0.01 --batch_size=20",
+            "softmax_batch_size-20_learning_rate-0.01",
+        ),
         ("--optimizer=sgd --filters=8,8", "filters-8-8_optimizer-sgd"),
         (
             "--optimizer=momentum --filters=8 --keep_prob=0.9",
@@ -257,9 +318,11 @@ def test_curves_tensorboard_and_compare(cli, here):
 
     rows = cli("compare", "softmax", "$a_b$", "--output=both.svg").out.splitlines()
     record = json.loads((here / "checkpoints/softmax/model.ckpt.json").read_bytes())
-    assert rows[1].endswith(f"{record['test_accuracy']:.2%}")
+    assert rows[1].split()[-3:] == [f"{record['test_accuracy']:.2%}", "steps=200,", "model=softmax"]
     assert rows[2].split()[:5] == ["$a_b$", "lenet5_modern", "full", "30", "61,706"]
-    assert "<!-- $a_b$ -->" in (here / "both.svg").read_text(encoding="utf-8")
+    assert "<!-- steps=30, model=lenet5_modern -->" in (here / "both.svg").read_text(
+        encoding="utf-8"
+    )
     cli("compare", "softmax", "nothing").refused("nothing")
 
 
@@ -269,4 +332,5 @@ def test_bfloat16_is_not_chosen_without_hardware_for_it_and_saves_float32(script
     assert script("train", *flags, env={"ONEDNN_MAX_CPU_ISA": "AVX2"}).code == 0
     assert Predictor("run").checkpoint.record.precision == "float32"
     assert cli("train", *flags, "--precision=bfloat16").code == 0
-    assert Predictor("run").weights()["hidden/weights"].dtype == np.float32
+    stored = read_weights(find_checkpoint(Path("run")).prefix)
+    assert {values.dtype.name for values in stored.values()} == {"float32"}

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from mnist_cnn.cli.console import note, printable, table
 from mnist_cnn.errors import InputError
+from mnist_cnn.reading.answers import Digit, Prediction, percent
 
 if TYPE_CHECKING:
-    from mnist_cnn.predictor import Digit, Prediction, Predictor
+    from mnist_cnn.reading.predictor import Predictor
 
 SHADES = " .:-=+*#%@"  # plain ASCII, which every terminal can show
 
@@ -34,28 +35,18 @@ def print_error(file: str, cause: str, as_json: bool) -> None:
         note(f"{file}: {cause}")
 
 
-def line(file: str, result: "Prediction") -> str:
-    percent = _percent(result.confidence)
-    if result.sure:
-        return printable(f"{file}: {result.text} ({percent:.1f}%)")
-    doubt = f"could be {result.runner_up}"
-    if not result.plausible:
-        doubt += ", or not a digit at all"
-    return printable(f"{file}: {result.text} ({int(percent)}%), not sure: {doubt}")
+def line(file: str, result: Prediction) -> str:
+    return printable(f"{file}: {result.text} {result.verdict}")
 
 
-def sketch(digit: "Digit", classes: tuple[str, ...]) -> str:
+def sketch(digit: Digit, classes: tuple[str, ...]) -> str:
     """The picture that the network saw, beside a bar for each of the ten likeliest classes."""
     step = -(-digit.image.shape[1] // 32)
     levels = digit.image[::step, ::step].mean(axis=2).astype(int) * len(SHADES) // 256
     rows = ["|" + "".join(SHADES[level] * 2 for level in row) + "|" for row in levels]
     chances = [(classes[i], digit.probabilities[i]) for i in digit.likeliest()]
     bars = table(
-        [[name, f"{_percent(p):4.1f}%", "#" * round(10 * p)] for name, p in chances]
+        [[name, percent(p).rjust(5), "#" * round(10 * p)] for name, p in chances]
     ).splitlines()
     beside = zip_longest(rows, bars, fillvalue="")
     return "\n".join(f"{row:{len(rows[0])}} {bar}".rstrip() for row, bar in beside)
-
-
-def _percent(chance: float) -> float:
-    return min(int(chance * 1000), 999) / 10  # rounded down: never a false 100%

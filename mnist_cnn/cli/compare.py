@@ -3,14 +3,25 @@
 from pathlib import Path
 
 from mnist_cnn.cli.console import Console, duration, note, table
-from mnist_cnn.cli.options import figure_path, parse
+from mnist_cnn.cli.options import figure_path, parse, protect
 from mnist_cnn.errors import InputError
+from mnist_cnn.settings import DEFAULTS, PATH, Choices, Setting, as_text
 from mnist_cnn.storage.curves import read_curves
-from mnist_cnn.storage.finding import find_checkpoint, folder_of
+from mnist_cnn.storage.finding import files_of, find_checkpoint, folder_of
 from mnist_cnn.storage.record import Record
+from mnist_cnn.training.recipes import make_recipe
 
-FLAGS = {"output": (str, "where to save the plot: .png, .svg or .pdf (default compare.png)")}
-HEADER = ["run", "network", "recipe", "steps", "parameters", "time", "test accuracy"]
+FLAGS = {"flags": [Setting("output", PATH, "the plot: .png, .svg or .pdf (default compare.png)")]}
+HEADER = [
+    "run",
+    "network",
+    "recipe",
+    "steps",
+    "parameters",
+    "time",
+    "test accuracy",
+    "what differs",
+]
 
 
 def main(arguments: list[str], console: Console) -> int:
@@ -22,22 +33,63 @@ def main(arguments: list[str], console: Console) -> int:
     for name in names:
         is_path = folder_of(Path(name)).exists() or not (console.checkpoints / name).exists()
         runs[name] = find_checkpoint(Path(name) if is_path else console.checkpoints / name)
-    curves = {name: read_curves(run.prefix) for name, run in runs.items()}
+        protect(files_of(runs[name].prefix), output)
+    differences = what_differs([run.record for run in runs.values()])
 
-    print(table([HEADER, *([name, *_cells(run.record)] for name, run in runs.items())]))
-    for name in (name for name, rows in curves.items() if not rows):
-        note(f"{name} has no curves to plot.")
-    if any(curves.values()):
+    rows, curves = [HEADER], {}
+    for (name, run), difference in zip(runs.items(), differences, strict=True):
+        rows.append([name, *_cells(run.record), difference])
+        tells_apart = difference and differences.count(difference) == 1
+        if points := read_curves(run.prefix):
+            curves[difference if tells_apart else f"{name} {difference}".strip()] = points
+        else:
+            note(f"{name} has no curves to plot.")
+    print(table(rows))
+    if curves:
         from mnist_cnn.figures.curves import draw_curves
 
-        draw_curves({name: rows for name, rows in curves.items() if rows}, output)
+        draw_curves(curves, output)
         note(f"Curves: {output}")
     return 0
+
+
+def what_differs(records: list[Record]) -> list[str]:
+    """For each run, its values of the settings that were changed between the runs."""
+    runs = [record.choices() for record in records if record.recipe]
+    changed = [
+        name
+        for name in DEFAULTS
+        if len({as_text(run.get(name)) for run in runs}) > 1
+        and not all(_follows_from_the_rest(name, run) for run in runs)
+    ]
+    return [
+        ", ".join(_describe(name, record.choices()) for name in changed) if record.recipe else ""
+        for record in records
+    ]
+
+
+def _follows_from_the_rest(name: str, run: Choices) -> bool:
+    """Another recipe brings another learning rate, say, but that is not what the user changed."""
+    if name not in ("steps", "learning_rate", "batch_size", "keep_prob"):
+        return False
+    rest: Choices = {
+        other: run[other] for other in ("recipe", "model", "optimizer") if other in run
+    }
+    return getattr(make_recipe(rest, run["digits"]), name) == run.get(name)
+
+
+def _describe(name: str, run: Choices) -> str:
+    if name in ("data", "model"):
+        return f"{name}={Path(run[name] or 'MNIST').name}"
+    return f"{name}={as_text(run.get(name))}"
 
 
 def _cells(record: Record) -> list[str]:
     if record.recipe is None:
         return ["lecture", *["unknown"] * 5]
     accuracy = "unfinished" if record.test_accuracy is None else f"{record.test_accuracy:.2%}"
-    sizes = [f"{record.step:,}", f"{record.parameters:,}"]
-    return [record.design.network, record.recipe, *sizes, duration(record.seconds), accuracy]
+    network, sizes = (
+        Path(record.design.network).name,
+        [f"{record.step:,}", f"{record.parameters:,}"],
+    )
+    return [network, record.recipe, *sizes, duration(record.seconds), accuracy]

@@ -6,16 +6,19 @@ import threading
 import webbrowser
 
 from mnist_cnn.cli.console import Console, note
-from mnist_cnn.cli.options import CHECKPOINT_HELP, parse
+from mnist_cnn.cli.options import CHECKPOINT, parse
 from mnist_cnn.cli.startup import load_predictor
 from mnist_cnn.errors import InputError
+from mnist_cnn.settings import SWITCH, Setting, whole
 from mnist_cnn.storage.finding import choose_checkpoint
 
 PORT = 8028
 FLAGS = {
-    "checkpoint": (str, CHECKPOINT_HELP),
-    "port": (int, f"the port to listen on; 0 picks a free one (default {PORT})"),
-    "nobrowser": (bool, "only print the address; do not open a browser"),
+    "flags": [
+        CHECKPOINT,
+        Setting("port", whole(0, 65535), "the port to listen on; 0 picks a free one", PORT),
+        Setting("nobrowser", SWITCH, "only print the address; do not open a browser"),
+    ]
 }
 
 
@@ -24,8 +27,6 @@ def main(arguments: list[str], console: Console) -> int:
     port = given.get("port", PORT)
     if others:
         raise InputError(f"unexpected '{others[0]}'; drop pictures on the page instead")
-    if not 0 <= port <= 65535:
-        raise InputError("--port must be from 0 to 65535")
     checkpoint = choose_checkpoint(given.get("checkpoint"), console.checkpoints)
     try:
         listener = socket.create_server(("127.0.0.1", port))

@@ -4,24 +4,28 @@ import json
 from pathlib import Path
 
 from mnist_cnn.cli.console import Console, note, table
-from mnist_cnn.cli.options import CHECKPOINT_HELP, figure_path, parse
+from mnist_cnn.cli.options import CHECKPOINT, JSON, figure_path, parse, protect
 from mnist_cnn.cli.startup import load_predictor
-from mnist_cnn.data.folders import find_parts, list_pictures
+from mnist_cnn.data.formats.folders import find_parts, list_pictures
 from mnist_cnn.data.sources import holds_pictures, read_arrays
 from mnist_cnn.errors import InputError
-from mnist_cnn.evaluation import Score, score_examples, score_files
-from mnist_cnn.storage.finding import Checkpoint, choose_checkpoint
-from mnist_cnn.training.plan import data_of
+from mnist_cnn.files import without_home
+from mnist_cnn.reading.scoring import Score, score_examples, score_files, score_own_test
+from mnist_cnn.settings import PATH, Setting
+from mnist_cnn.storage.finding import Checkpoint, choose_checkpoint, files_of
 
+DATA_HELP = (
+    "a folder with a subfolder for each label, IDX files, a .csv or an .npz "
+    "(default: the test part of the model's own data)"
+)
+OUTPUT_HELP = "save the confusion matrix and the worst mistakes as .png, .svg or .pdf"
 FLAGS = {
-    "checkpoint": (str, CHECKPOINT_HELP),
-    "data": (
-        str,
-        "a folder with a subfolder for each label, IDX files, a .csv or an .npz "
-        "(default: the test part of the model's own data)",
-    ),
-    "output": (str, "save the confusion matrix and the worst mistakes as .png, .svg or .pdf"),
-    "json": (bool, "print the result as JSON"),
+    "flags": [
+        CHECKPOINT,
+        Setting("data", PATH, DATA_HELP),
+        Setting("output", PATH, OUTPUT_HELP),
+        JSON,
+    ]
 }
 
 
@@ -31,11 +35,19 @@ def main(arguments: list[str], console: Console) -> int:
         raise InputError(f"unexpected '{others[0]}'; name data with --data")
     output = figure_path(given["output"]) if "output" in given else None
     checkpoint = choose_checkpoint(given.get("checkpoint"), console.checkpoints)
+    record = checkpoint.record
+    protect(files_of(checkpoint.prefix), output)
+    if data := given.get("data", record.data):
+        protect(Path(data).expanduser().rglob("*"), output)
     score = _score(checkpoint, Path(given["data"]) if "data" in given else None)
 
+    if "data" in given and record.held_out and without_home(given["data"]) == record.data:
+        note("Most of these are the model's training pictures. For a fair test, leave --data out.")
+    for problem in score.skipped:
+        note(f"Skipped {problem}")
     for file, cause in score.unreadable.items():
         note(f"{file}: {cause}")
-    if not score.count:
+    if score.count == len(score.unreadable):
         raise InputError("none of the files could be read")
     if given.get("json"):
         unreadable = [{"file": file, "error": cause} for file, cause in score.unreadable.items()]
@@ -44,7 +56,7 @@ def main(arguments: list[str], console: Console) -> int:
     else:
         print(f"Accuracy: {score.accuracy:.2%} of {score.count:,} pictures")
         if score.unreadable:
-            print(f"Could not be read, and left out: {len(score.unreadable):,}")
+            print(f"Gave no answer, and count as mistakes: {len(score.unreadable):,}")
         rows = [
             [k, f"{v['count']:,}", f"{v['accuracy']:.2%}"] for k, v in score.per_class().items()
         ]
@@ -59,14 +71,17 @@ def main(arguments: list[str], console: Console) -> int:
 
 def _score(checkpoint: Checkpoint, source: Path | None) -> Score:
     design = checkpoint.record.design
-    if source and holds_pictures(source):
+    if not source:
+        test = checkpoint.record.load_data().test
+        return score_own_test(load_predictor(checkpoint), test)
+    if holds_pictures(source):
         files = list_pictures(find_parts(source)[-1])
         for label in sorted({label for label, _ in files} - set(design.classes)):
             if not (design.digits and set(label) <= set(design.classes)):  # 2026 is a label too
                 raise InputError(f"{source}: class '{label}' is not among those of training")
         return score_files(load_predictor(checkpoint), files)
 
-    examples = read_arrays(source)[-1] if source else data_of(checkpoint.record).test
+    examples = read_arrays(source)[-1]
     if examples.shape != design.shape:
         raise InputError(f"{source}: pictures are {examples.shape}; the model takes {design.shape}")
     examples = examples.relabelled(design.classes, source)

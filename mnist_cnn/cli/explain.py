@@ -4,15 +4,14 @@ from pathlib import Path
 
 from mnist_cnn.cli.answers import line
 from mnist_cnn.cli.console import Console, note
-from mnist_cnn.cli.options import CHECKPOINT_HELP, figure_path, parse
+from mnist_cnn.cli.options import CHECKPOINT, figure_path, parse, protect
 from mnist_cnn.cli.startup import load_predictor
 from mnist_cnn.errors import InputError
-from mnist_cnn.storage.finding import choose_checkpoint
+from mnist_cnn.settings import PATH, Setting
+from mnist_cnn.storage.finding import choose_checkpoint, files_of
 
-FLAGS = {
-    "checkpoint": (str, CHECKPOINT_HELP),
-    "output": (str, "where to save it: .png, .svg or .pdf (default for 3.png: 3-explained.png)"),
-}
+OUTPUT_HELP = "where to save it: .png, .svg or .pdf (default for 3.png: 3-explained.png)"
+FLAGS = {"flags": [CHECKPOINT, Setting("output", PATH, OUTPUT_HELP)]}
 
 
 def main(arguments: list[str], console: Console) -> int:
@@ -23,9 +22,9 @@ def main(arguments: list[str], console: Console) -> int:
     if not picture.exists():
         raise InputError(f"{picture}: no such file")
     output = figure_path(given.get("output", f"{picture.stem}-explained.png"))
-    if output.exists() and output.samefile(picture):
-        raise InputError(f"{output}: --output would overwrite the picture itself")
-    predictor = load_predictor(choose_checkpoint(given.get("checkpoint"), console.checkpoints))
+    checkpoint = choose_checkpoint(given.get("checkpoint"), console.checkpoints)
+    protect([picture, *files_of(checkpoint.prefix)], output)
+    predictor = load_predictor(checkpoint)
     from mnist_cnn.figures.explanation import draw_explanation
 
     try:

@@ -3,13 +3,18 @@
 import importlib
 import io
 import os
+import re
 import sys
 from pathlib import Path
 
 from mnist_cnn.cli.console import Console, note
 from mnist_cnn.errors import InputError
+from mnist_cnn.settings import SETTINGS
 
 COMMANDS = ("train", "predict", "evaluate", "compare", "explain", "draw")
+SETTING = re.compile(
+    f"`({'|'.join(SETTINGS)}|output|port)`"
+)  # as the library's messages write them
 
 
 def main() -> int:
@@ -30,7 +35,7 @@ def run(name: str, arguments: list[str], checkout: Path | None = None) -> int:
         command = importlib.import_module(f"mnist_cnn.cli.{name}")
         return command.main(arguments, Console(name, checkout))
     except InputError as error:
-        note(f"error: {error}")
+        note("error: " + SETTING.sub(r"--\1", str(error)))
     except ImportError as error:
         note(f"error: a package that mnist-cnn needs did not load: {error}")
         note("Install requirements.txt with this Python. For help, see docs/install.md.")

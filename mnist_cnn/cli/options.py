@@ -2,47 +2,44 @@
 
 import sys
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from absl import flags
 
 from mnist_cnn.cli.console import Console
 from mnist_cnn.errors import InputError
+from mnist_cnn.settings import PATH, SWITCH, Choices, Setting, as_text
 
-CHECKPOINT_HELP = "the model: a folder, a prefix or one of its files (default: checkpoints/)"
-KINDS: dict[type, Callable[..., object]] = {
-    str: flags.DEFINE_string,
-    int: flags.DEFINE_integer,
-    float: flags.DEFINE_float,
-    bool: flags.DEFINE_boolean,
-    list: flags.DEFINE_list,
-}
+Flags = dict[str, list[Setting]]  # under the headings that --help shows
+
+CHECKPOINT = Setting(
+    "checkpoint", PATH, "the model: a folder, a prefix or one of its files (default: checkpoints/)"
+)
+JSON = Setting("json", SWITCH, "print the result as JSON")
 
 
 def parse(
-    arguments: list[str], console: Console, usage: str, definitions: Mapping[str, tuple[type, str]]
-) -> tuple[dict[str, Any], list[str]]:
+    arguments: list[str], console: Console, usage: str, groups: Flags
+) -> tuple[Choices, list[str]]:
     """The flags that were given, by name, and the other arguments."""
     if {"--help", "-h"} & set(arguments):
-        print(f"usage: {console.command(console.name)} [FLAGS] {usage}\n")
-        for name, (_, text) in definitions.items():
-            print(textwrap.fill(f"  --{name:<15}{text}", 80, subsequent_indent=" " * 19))
+        print(f"usage: {console.command(console.name)} [FLAGS] {usage}")
+        for heading, group in groups.items():
+            print(f"\n{heading}:", *map(_help, group), sep="\n")
         sys.exit(0)
+
+    settings = [setting for group in groups.values() for setting in group]
     values = flags.FlagValues()
-    for name, (kind, text) in definitions.items():
-        KINDS[kind](name, None, text, flag_values=values)
+    for setting in settings:
+        define = flags.DEFINE_boolean if setting.kind is SWITCH else flags.DEFINE_string
+        define(setting.name, None, setting.help, flag_values=values)
     try:
         _, *others = values([console.name, *arguments])
     except flags.Error as error:
         raise InputError(f"{error} (see --help)") from error
-    given = {name: value for name, value in values.flag_values_dict().items() if value is not None}
-    for name in given.keys() & {"checkpoint", "data", "output"}:
-        if not given[name]:
-            raise InputError(f"--{name} is empty")
-        given[name] = str(Path(given[name]).expanduser())  # shells leave --flag=~/path as it is
-    return given, others
+    given = [setting for setting in settings if values[setting.name].present]
+    return {setting.name: setting.parse(values[setting.name].value) for setting in given}, others
 
 
 def figure_path(name: str) -> Path:
@@ -52,3 +49,21 @@ def figure_path(name: str) -> Path:
     if not path.parent.is_dir():
         raise InputError(f"{path.parent}: no such folder")
     return path
+
+
+def protect(inputs: Iterable[Path], output: Path | None) -> None:
+    if (
+        output
+        and output.exists()
+        and any(file.exists() and output.samefile(file) for file in inputs)
+    ):
+        raise InputError(f"{output}: --output would overwrite a file that this command reads")
+
+
+def _help(setting: Setting) -> str:
+    text = setting.help
+    if setting.kind.wording.startswith("one of"):
+        text += f": {setting.kind.wording.removeprefix('one of ')}"
+    if setting.default is not None and setting.kind is not SWITCH:
+        text += f" (default {as_text(setting.default)})"
+    return textwrap.fill(f"  --{setting.name:<15}{text}", 80, subsequent_indent=" " * 19)

@@ -3,24 +3,26 @@
 import glob
 import os
 import sys
-import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from mnist_cnn.cli.answers import answer, print_error
 from mnist_cnn.cli.console import Console, note
-from mnist_cnn.cli.options import CHECKPOINT_HELP, parse
+from mnist_cnn.cli.options import CHECKPOINT, JSON, parse
 from mnist_cnn.cli.startup import load_predictor
+from mnist_cnn.cli.watching import after_each_line, after_each_save
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.picture import SUFFIXES
+from mnist_cnn.pictures import SUFFIXES
+from mnist_cnn.settings import SWITCH, Setting
 from mnist_cnn.storage.finding import choose_checkpoint
 
 FLAGS = {
-    "checkpoint": (str, CHECKPOINT_HELP),
-    "loop": (bool, "answer again each time you press Enter; q quits"),
-    "watch": (bool, "answer again each time a picture is saved; Ctrl-C quits"),
-    "show": (bool, "draw what the network saw, and its probabilities"),
-    "json": (bool, "print one JSON object for each picture"),
+    "flags": [
+        Setting("loop", SWITCH, "answer again each time you press Enter; q quits"),
+        Setting("watch", SWITCH, "answer again each time a picture is saved; Ctrl-C quits"),
+        Setting("show", SWITCH, "draw what the network saw, and its probabilities"),
+        CHECKPOINT,
+        JSON,
+    ]
 }
 
 
@@ -39,7 +41,8 @@ def main(arguments: list[str], console: Console) -> int:
     predictor = load_predictor(choose_checkpoint(given.get("checkpoint"), console.checkpoints))
 
     if loop or watch:
-        for changed in _after_each_line(names) if loop else _after_each_save(names):
+        rounds = after_each_line if loop else after_each_save
+        for changed in rounds(lambda: expand(names)):
             answer(predictor, changed, as_json, show)
         return 0
     all_read = answer(predictor, files, as_json, show)
@@ -60,34 +63,3 @@ def expand(names: list[str]) -> list[str]:
             found = glob.glob(name.replace("[", "[[]"))
         files += sorted(found) or [name]
     return files
-
-
-def _after_each_line(names: list[str]) -> Iterator[list[str]]:
-    while True:
-        yield expand(names)
-        note("Edit the picture, save it, then press Enter (q quits).")
-        typed = sys.stdin.buffer.readline()
-        if not typed or typed.strip().lower() == b"q":
-            return
-
-
-def _after_each_save(names: list[str]) -> Iterator[list[str]]:
-    note("Watching: save the picture for a new answer (Ctrl-C quits).")
-    answered: dict[str, object] = {}
-    before: dict[str, object] = {}
-    while True:
-        now = {file: _version(file) for file in expand(names)}
-        # A file that is still changing is still being written.
-        settled = [file for file in now if answered.get(file) != now[file] == before.get(file)]
-        yield settled
-        answered.update({file: now[file] for file in settled})
-        before = now
-        time.sleep(0.05)
-
-
-def _version(file: str) -> object:
-    try:
-        status = os.stat(file)
-    except OSError:
-        return "missing"
-    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -3,8 +3,6 @@
 import gc
 import importlib
 import os
-import platform
-import sys
 import tempfile
 from typing import TYPE_CHECKING
 
@@ -12,13 +10,11 @@ from mnist_cnn.cli.console import note
 from mnist_cnn.storage.finding import Checkpoint
 
 if TYPE_CHECKING:
-    from mnist_cnn.predictor import Predictor
+    from mnist_cnn.reading.predictor import Predictor
 
 
 def import_tensorflow() -> None:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    if platform.machine() in ("x86_64", "AMD64") and sys.platform != "darwin":
-        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # faster, yet off by default on many
     gc.disable()  # the import makes millions of objects, none of them garbage
     # Some native log lines obey no log level, so catch them where they are written.
     with tempfile.TemporaryFile() as log:
@@ -39,10 +35,10 @@ def import_tensorflow() -> None:
 
 def load_predictor(checkpoint: Checkpoint) -> "Predictor":
     import_tensorflow()
-    from mnist_cnn.predictor import Predictor
+    from mnist_cnn.reading.predictor import Predictor
 
     predictor = Predictor(checkpoint)
-    note(f"Using {checkpoint}.")
+    note(f"Using {predictor.checkpoint}.")
     if checkpoint.record.data:
         note(preparation(checkpoint.record.design.digits, checkpoint.record.design.shape))
     return predictor

@@ -1,6 +1,6 @@
 """Labelled pictures in memory, and the batches cut from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -18,6 +18,7 @@ class Examples:
     images: np.ndarray  # [n, height, width, channels], grey levels 0 to 255
     labels: np.ndarray  # [n], positions in `classes`
     classes: tuple[str, ...]
+    files: np.ndarray | None = None  # [n] paths, if each picture has a file of its own
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -31,10 +32,11 @@ class Examples:
         if unknown := set(self.classes) - set(classes):
             raise InputError(f"{source}: class '{min(unknown)}' is not among those of training")
         numbers = np.array([classes.index(name) for name in self.classes])
-        return Examples(self.images, numbers[self.labels], classes)
+        return replace(self, labels=numbers[self.labels], classes=classes)
 
     def take(self, which: np.ndarray | slice) -> "Examples":
-        return Examples(self.images[which], self.labels[which], self.classes)
+        files = None if self.files is None else self.files[which]
+        return Examples(self.images[which], self.labels[which], self.classes, files)
 
     def shuffled(self, step: int, size: int, seed: int) -> "Examples":
         """The examples of one training step. Each epoch shows every example once, in a new order.
@@ -55,7 +57,7 @@ class Dataset:
     train: Examples
     test: Examples
     digits: bool = False  # handwritten digits, prepared as MNIST's were
-    held_out: bool = False  # the test part was cut from the training part
+    held_out: str = ""  # if the test part was cut from the training part, which pictures it got
     skipped: tuple[str, ...] = ()  # a line for each file that could not be read
 
 

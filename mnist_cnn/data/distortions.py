@@ -2,55 +2,87 @@
 
 import numpy as np
 
+# The most that each change can be, at a strength of 1.
+TURN = 0.2  # radians
+SLANT = 0.2
+ZOOM = 0.1
+TALLER, WIDER = 0.05, 0.2
+SHIFT = 1.5  # pixels
+WOBBLE = 0.9  # pixels
+PEN = 0.6  # pixels on each side of a stroke
+
+MIDDLE = 13.5
+WOBBLE_KNOTS = 6  # the wobble is chosen at this many places each way, and blended between them
+WOBBLE_REACH = 4  # pixels
+
 
 def distort(images: np.ndarray, strength: float, rng: np.random.Generator) -> np.ndarray:
     """Turn, slant, stretch, move, wobble and re-ink pictures of shape [n, 28, 28]."""
-    count = len(images)
 
-    def about(limit: float) -> np.ndarray:  # one random amount for each picture
-        return (strength * rng.uniform(-limit, limit, (count, 1, 1))).astype(np.float32)
+    def up_to(limit: float) -> np.ndarray:  # one random amount for each picture: [n, 1, 1]
+        amounts = rng.uniform(-limit, limit, (len(images), 1, 1))
+        return (strength * amounts).astype(np.float32)
 
-    x = np.arange(28, dtype=np.float32) - 13.5
-    y = x[:, None]
-    turn, slant, zoom = about(0.2), about(0.2), about(0.1)
-    rows = y * (1 + zoom + about(0.05)) + (x * turn + about(1.5) + 13.5)
-    columns = x * (1 + zoom + about(0.2)) + (y * (slant - turn) + about(1.5) + 13.5)
-    down, across = wobble(count, 0.9 * strength, rng)
+    # For each pixel of the new picture, work out where in the old one to look.
+    x = np.arange(28, dtype=np.float32) - MIDDLE  # [28]
+    y = x[:, None]  # [28, 1]
+    turn, slant, zoom = up_to(TURN), up_to(SLANT), up_to(ZOOM)
+    rows = y * (1 + zoom + up_to(TALLER)) + (x * turn + up_to(SHIFT) + MIDDLE)  # [n, 28, 28]
+    columns = x * (1 + zoom + up_to(WIDER)) + (y * (slant - turn) + up_to(SHIFT) + MIDDLE)
+    down, across = wobble(len(images), WOBBLE * strength, rng)
     moved = sample(images, rows + down, columns + across)
-    return change_pen(moved, about(0.6))
+    return change_pen(moved, up_to(PEN))
 
 
 def wobble(count: int, pixels: float, rng: np.random.Generator) -> np.ndarray:
-    """Smooth random shifts, as of an unsteady hand: [2, count, 28, 28]."""
-    spread = np.exp(-((np.arange(28)[:, None] - np.linspace(0, 27, 6)) ** 2) / 32)  # [28, 6]
-    spread = (spread / np.linalg.norm(spread, axis=1, keepdims=True)).astype(np.float32)
-    return spread @ (pixels * rng.standard_normal((2, count, 6, 6), np.float32) @ spread.T)
+    """Smooth random shifts down and across, as of an unsteady hand: [2, count, 28, 28]."""
+    distances = np.arange(28)[:, None] - np.linspace(0, 27, WOBBLE_KNOTS)  # [28, knots]
+    blend = np.exp(-((distances / WOBBLE_REACH) ** 2) / 2).astype(np.float32)
+    blend /= np.linalg.norm(blend, axis=1, keepdims=True)
+    at_knots = pixels * rng.standard_normal((2, count, WOBBLE_KNOTS, WOBBLE_KNOTS), np.float32)
+    return blend @ (at_knots @ blend.T)
 
 
 def sample(images: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Read pictures at places between their pixels, by blending the four nearest."""
-    pixels = bordered(images).ravel()
-    rows, columns = (rows + 1).clip(0, 29), (columns + 1).clip(0, 29)
+    """Bilinear interpolation: read pictures between their pixels, by blending the four nearest.
+
+    SciPy's map_coordinates does the same, but takes several times longer for a batch.
+    """
+    count, height, width = images.shape
+    framed = _framed(images)
+    rows, columns = (rows + 1).clip(0, height + 1), (columns + 1).clip(0, width + 1)
     top, left = np.floor(rows), np.floor(columns)
-    at = (top * 31 + left).astype(np.intp) + np.arange(len(images))[:, None, None] * 31 * 31
-    down, right = rows - top, columns - left
-    a, b, c, d = (pixels[offset:].take(at) for offset in (0, 1, 31, 32))
-    upper, lower = a + right * (b - a), c + right * (d - c)
-    return upper + down * (lower - upper)
+
+    # Number all the pixels in one long row, where the one below is `line` places further on.
+    pixels, line = framed.ravel(), framed.shape[2]
+    starts = np.arange(count)[:, None, None] * framed[0].size
+    at = starts + (top * line + left).astype(np.intp)
+    upper = _blend(pixels.take(at), pixels[1:].take(at), columns - left)
+    lower = _blend(pixels[line:].take(at), pixels[line + 1 :].take(at), columns - left)
+    return _blend(upper, lower, rows - top)
 
 
 def change_pen(images: np.ndarray, amount: np.ndarray) -> np.ndarray:
-    """Widen strokes (amount above 0) or thin them (below 0), by up to a pixel on each side."""
-    sign = np.sign(amount)  # the darkest neighbour is the brightest one of the negative
-    wide = bordered(sign * images)
-    beside = np.maximum(wide[:, 1:29, :28], wide[:, 1:29, 2:30])
-    in_line = np.maximum(wide[:, :28, 1:29], wide[:, 2:30, 1:29])
-    changed = images + amount * np.maximum(np.maximum(beside, in_line) - wide[:, 1:29, 1:29], 0)
+    """Widen strokes (amount above 0) or thin them (below 0), by up to a pixel on each side.
+
+    To widen, each pixel moves towards its brightest neighbour. To thin, towards its darkest.
+    """
+    framed = _framed(np.sign(amount) * images)  # the darkest is the brightest of the negative
+    itself = framed[:, 1:29, 1:29]
+    above, below = framed[:, :28, 1:29], framed[:, 2:30, 1:29]
+    left, right = framed[:, 1:29, :28], framed[:, 1:29, 2:30]
+    brightest = np.maximum(np.maximum(above, below), np.maximum(left, right))
+    changed = images + amount * np.maximum(brightest - itself, 0)
     return changed / np.maximum(changed.max(axis=(1, 2), keepdims=True), 0.1)  # thin, not faint
 
 
-def bordered(images: np.ndarray) -> np.ndarray:
-    """[n, 31, 31]: black all round, one pixel before and two after."""
-    result = np.zeros((len(images), 31, 31), np.float32)
-    result[:, 1:29, 1:29] = images
-    return result
+def _blend(first: np.ndarray, second: np.ndarray, share: np.ndarray) -> np.ndarray:
+    return first + share * (second - first)
+
+
+def _framed(images: np.ndarray) -> np.ndarray:
+    """With black all round: one pixel before, and two after."""
+    count, height, width = images.shape
+    framed = np.zeros((count, height + 3, width + 3), np.float32)
+    framed[:, 1:-2, 1:-2] = images
+    return framed

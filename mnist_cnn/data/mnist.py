@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mnist_cnn.data.dataset import DIGITS, Dataset, Examples
-from mnist_cnn.data.idx import read_idx
+from mnist_cnn.data.formats.idx import read_idx
 
 FOLDER = Path(__file__).parent / "mnist_files"
 

@@ -18,6 +18,6 @@ def draw_curves(runs: dict[str, list[Step]], path: Path) -> None:
         left.set(title="Loss on training batches", xlabel="step", ylim=(0, None))
         right.set(title="Accuracy on training batches", xlabel="step")
         right.yaxis.set_major_formatter(PercentFormatter(1))
-        right.legend(right.lines, [shorten(name, 40) for name in runs], loc="lower right")
+        right.legend(right.lines, [shorten(name, 60) for name in runs], loc="lower right")
         left.grid(alpha=0.3)
         right.grid(alpha=0.3)

@@ -9,9 +9,10 @@ from matplotlib.figure import SubFigure
 from matplotlib.ticker import PercentFormatter
 
 from mnist_cnn.figures.style import BLUE, GREY, saved_figure, shorten, show_picture
-from mnist_cnn.handwriting.picture import open_picture
-from mnist_cnn.occlusion import importance
-from mnist_cnn.predictor import Digit, Prediction, Predictor
+from mnist_cnn.pictures import open_picture
+from mnist_cnn.reading.answers import Digit, Prediction, percent
+from mnist_cnn.reading.inside import first_convolution, importance
+from mnist_cnn.reading.predictor import Predictor
 
 WIDTH = 12  # inches
 SIGNED = matplotlib.colormaps["RdBu_r"].with_extremes(bad=GREY)  # grey shows between the tiles
@@ -70,17 +71,17 @@ def _sheets(predictor: Predictor, digit: Digit) -> dict[str, np.ndarray]:
     """Each layer as one array to show, under its heading."""
     sheets, layers = {}, predictor.feature_maps(digit.image)
     legend = "red is above zero, blue below"
-    if first := predictor.first_convolution(digit.image):
+    if first := first_convolution(predictor, digit.image):
         size, _, channels, count = first["kernels"].shape
         summed = ", summed over colours" * (channels > 1)
         heading = f"The first layer's {count} kernels of {size}×{size}{summed} ({legend})"
         sheets[heading] = _strip(first["kernels"].sum(axis=2))
-    else:  # no kernels: show each unit's weights, laid out like the picture
-        weights = next(iter(predictor.weights().values()))[:, :32]
+    elif (weights := next(iter(predictor.weights().values()))).shape[:-1] == (digit.image.size,):
+        weights = weights[:, :32]  # no kernels: show each unit's weights, laid out like the picture
         heading = f"The weights of the first {weights.shape[1]} units ({legend})"
         sheets[heading] = _strip(weights.reshape(*digit.image.shape, -1).sum(axis=2))
     for name, output in layers.items():
-        if output[..., 0].size > 1:
+        if output.ndim == 3 and output[..., 0].size > 1:
             sheets[f"{name}: feature maps, {'×'.join(map(str, output.shape))}"] = _strip(output)
     return sheets
 
@@ -100,7 +101,7 @@ def _draw_answer(row: SubFigure, predictor: Predictor, digit: Digit) -> None:
     bars = axes.bar(
         range(len(shown)), chances, color=[BLUE if n == digit.text else GREY for n in names]
     )
-    axes.bar_label(bars, [f"{math.floor(1000 * p) / 10}%" for p in chances])
+    axes.bar_label(bars, [percent(p) for p in chances])
     axes.set_xticks(
         range(len(shown)), map(shorten, names), rotation=30 * (max(map(len, names)) > 7)
     )

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 
-from mnist_cnn.evaluation import WORST, Score
 from mnist_cnn.figures.style import ORANGE, saved_figure, shorten, show_picture
+from mnist_cnn.reading.answers import percent
+from mnist_cnn.reading.scoring import WORST, Score
 
 MOST_LABELS = 20
 
@@ -23,7 +24,7 @@ def draw_mistakes(score: Score, path: Path) -> None:
         places = right.add_gridspec(4, WORST // 4)
         for number, (confidence, truth, answer, image) in enumerate(score.worst):
             gap = " " if len(truth + answer) < 8 else "\n"
-            title = f"{shorten(truth, 11)} →{gap}{shorten(answer, 11)}\n{confidence:.0%}"
+            title = f"{shorten(truth, 11)} →{gap}{shorten(answer, 11)}\n{percent(confidence)}"
             show_picture(right.add_subplot(places[number]), image, title, vmin=0, vmax=255)
 
 

@@ -1,5 +1,6 @@
 """The look that all figures share."""
 
+import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
+
+from mnist_cnn.files import write_whole
 
 BLUE, ORANGE, GREY = "#1d5fbf", "#c84600", "#aab2bd"
 CHINESE_FONTS = (
@@ -34,7 +37,8 @@ def saved_figure(path: Path, width: float, height: float) -> Iterator[Figure]:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(width, height), dpi=110, layout="constrained")
         yield figure
-        figure.savefig(path)
+        figure.savefig(drawn := io.BytesIO(), format=path.suffix[1:].lower())
+    write_whole(path, drawn.getvalue())
 
 
 def show_picture(axes: Axes, image: np.ndarray, title: str = "", **settings: Any) -> None:

@@ -17,11 +17,10 @@ from mnist_cnn.handwriting.ink import (
     remove_surroundings,
     to_grey,
 )
-from mnist_cnn.handwriting.picture import open_picture
 from mnist_cnn.handwriting.ruling import remove_ruling
 from mnist_cnn.handwriting.splitting import split
+from mnist_cnn.pictures import Box, open_picture
 
-Box = tuple[int, int, int, int]  # left, top, right, bottom
 WORKING_PIXELS = 160_000  # larger pictures are shrunk first: the steps need no more
 
 

@@ -42,6 +42,28 @@ def dropout(x: tf.Tensor, keep_prob: tf.Tensor) -> tf.Tensor:
         return tf.nn.dropout(x, rate=1 - keep_prob)
 
 
+def normalise(x: tf.Tensor) -> tf.Tensor:
+    """Batch normalisation: subtract each channel's mean and divide by its standard deviation."""
+    training = x.graph.get_tensor_by_name("training:0")
+    channels = [x.shape[-1]]
+    scale = tf.get_variable("scale", channels, initializer=tf.ones_initializer())
+    shift = tf.get_variable("shift", channels, initializer=tf.zeros_initializer())
+    mean, variance = tf.nn.moments(x, axes=list(range(x.shape.rank - 1)))
+    # An answer must not depend on the rest of its batch, so prediction uses training's averages.
+    mean = tf.where_v2(training, mean, moving_average("mean", mean))
+    variance = tf.where_v2(training, variance, moving_average("variance", variance))
+    return (x - mean) * (scale / tf.sqrt(variance + 1e-5)) + shift
+
+
+def moving_average(name: str, value: tf.Tensor) -> tf.Tensor:
+    zeros = tf.zeros_initializer()
+    average = tf.get_variable(name, value.shape, initializer=zeros, trainable=False)
+    count = tf.get_variable(f"{name}_count", [], initializer=zeros, trainable=False)
+    share = tf.maximum(0.1, 1 / count.assign_add(1))  # the first batch replaces the zeros outright
+    tf.add_to_collection(tf.GraphKeys.UPDATE_OPS, average.assign_add(share * (value - average)))
+    return average
+
+
 def add_biases(x: tf.Tensor) -> tf.Tensor:
     biases = tf.get_variable("biases", [x.shape[-1]])
     return tf.nn.bias_add(x, biases)  # x + biases, in a form that TensorFlow runs faster

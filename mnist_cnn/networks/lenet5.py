@@ -6,6 +6,7 @@ It follows secondary descriptions of the paper. What they leave open is marked a
 import numpy as np
 import tensorflow.compat.v1 as tf
 
+from mnist_cnn.errors import InputError
 from mnist_cnn.networks.layers import add_biases, convolution, dense, remember
 
 # The S2 maps that each of C3's sixteen maps sees.
@@ -29,6 +30,8 @@ BITMAPS = """
 
 
 def network(image: tf.Tensor, classes: int, keep_prob: tf.Tensor) -> tf.Tensor:
+    if image.shape[1:] != [28, 28, 1] or classes != 10:
+        raise InputError("it needs grey 28x28 pictures in ten classes; try lenet5_modern")
     padded = tf.pad(image, [[0, 0], [2, 2], [2, 2], [0, 0]])  # [n, 32, 32, 1]
     scaled = padded * 1.275 - 0.1  # background -0.1, ink 1.175
     c1 = convolution("C1", scaled, 5, 6, squash, padding="VALID")  # [n, 28, 28, 6]

@@ -1,6 +1,5 @@
 """A network in a graph of its own, between the placeholders that feed it and its scores."""
 
-import importlib
 import math
 from typing import Any, NamedTuple
 
@@ -9,9 +8,11 @@ import tensorflow.compat.v1 as tf
 
 from mnist_cnn.data.dataset import Examples, as_rows
 from mnist_cnn.errors import InputError
-from mnist_cnn.networks import variants
-from mnist_cnn.networks.design import MAX_PARAMETERS, Design
+from mnist_cnn.networks.design import Design
 from mnist_cnn.networks.layers import LAYERS
+from mnist_cnn.networks.source import Network, network_of
+
+MAX_PARAMETERS = 300_000_000  # training needs 16 bytes for each
 
 
 class Layer(NamedTuple):
@@ -30,7 +31,11 @@ def he_start(shape: list[int], **_: object) -> tf.Tensor:
 
 
 class Model:
-    def __init__(self, design: Design, he_init: bool = True, seed: int = 0) -> None:
+    def __init__(
+        self, design: Design, he_init: bool = True, seed: int = 0, network: Network | None = None
+    ) -> None:
+        """The network comes from the design's source file, unless another is given."""
+        network = network or network_of(design)
         start = he_start if he_init else lecture_start
         self.graph = tf.Graph()
         with self.graph.as_default(), tf.variable_scope("", initializer=start):
@@ -38,14 +43,8 @@ class Model:
             self.x = tf.placeholder(tf.float32, [None, math.prod(design.shape)], name="x")
             self.keep_prob = tf.placeholder(tf.float32, [], name="keep_prob")
             self.training = tf.placeholder_with_default(False, [], name="training")
-            image = tf.reshape(self.x, [-1, *design.shape], name="image")
-
-            inputs = image, len(design.classes), self.keep_prob
-            if design.options:
-                self.logits = variants.network(*inputs, self.training, **design.options)
-            else:
-                file = importlib.import_module(f"mnist_cnn.networks.{design.network}")
-                self.logits = file.network(*inputs)  # [n, classes]
+            self.image = tf.reshape(self.x, [-1, *design.shape], name="image")
+            self.logits = network(self.image, len(design.classes), self.keep_prob)  # [n, classes]
 
             self.variables = {v.op.name: v for v in tf.global_variables()}
             self.layers = [

@@ -5,17 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from mnist_cnn.predictor import Digit, Predictor
+from mnist_cnn.reading.answers import Digit, percent
+from mnist_cnn.reading.inside import first_convolution
+from mnist_cnn.reading.predictor import Predictor
 
 
 def look_inside(predictor: Predictor, digit: Digit) -> dict[str, Any]:
     layers = predictor.feature_maps(digit.image)
-    first = predictor.first_convolution(digit.image)
+    first = first_convolution(predictor, digit.image)
     return {
         "image": _packed(digit.image),
         "probabilities": digit.probabilities.tolist(),
+        "percents": [percent(chance) for chance in digit.probabilities],
         "layers": [
-            {"name": k, **_packed(maps)} for k, maps in layers.items() if maps[..., 0].size > 1
+            {"name": k, **_packed(maps)}
+            for k, maps in layers.items()
+            if maps.ndim == 3 and maps[..., 0].size > 1
         ],
         "first": {name: _packed(array) for name, array in first.items()} if first else None,
     }

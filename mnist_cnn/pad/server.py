@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from mnist_cnn.errors import InputError
 from mnist_cnn.pad.inside import look_inside
-from mnist_cnn.predictor import Predictor
+from mnist_cnn.reading.predictor import Predictor
 
 MAX_UPLOAD = 64 * 2**20
 POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"

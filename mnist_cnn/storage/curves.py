@@ -1,13 +1,12 @@
 """A run's loss and accuracy over time, as a CSV file beside its checkpoint."""
 
 import csv
-import re
-from itertools import dropwhile
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from mnist_cnn.data.table import read_rows
+import msgspec
+
 from mnist_cnn.errors import InputError
 
 
@@ -32,22 +31,10 @@ def read_curves(prefix: Path) -> list[Step]:
     path = Path(f"{prefix}.curves.csv")
     if not path.exists():
         return []
-    rows = dropwhile(lambda row: "step" not in map(_plain, row[1]), read_rows(path))
-    _, header = next(rows, (0, []))
-    curves = []
-    for line, cells in rows:
-        try:  # a spreadsheet may have written 1.000 for 1000, and 0,5 for 0.5
-            values = dict(zip(map(_plain, header), cells, strict=True))
-            step = re.sub(r"[.,\s](?=\d{3}\b)", "", values["step"])
-            texts = step, *(values[name] for name in Step._fields[1:])
-            number, *rest = (float(text.replace(",", ".")) for text in texts)
-            curves.append(Step(int(number), *rest))
-        except (ValueError, KeyError, OverflowError) as error:
-            raise InputError(f"{path}, line {line}: expected {', '.join(Step._fields)}") from error
-    if not header:
-        raise InputError(f"{path}: no header row of {', '.join(Step._fields)}")
-    return curves
-
-
-def _plain(name: str) -> str:
-    return name.strip().lower().replace(" ", "_")
+    try:
+        rows = csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines())
+        cells = [Step(**row) for row in rows]  # type: ignore[arg-type]
+        return msgspec.convert(list(map(list, cells)), list[Step], strict=False)
+    except (ValueError, TypeError, csv.Error, msgspec.ValidationError) as error:
+        advice = "it is not as training wrote it; put the original back, or delete it"
+        raise InputError(f"{path}: {advice}") from error

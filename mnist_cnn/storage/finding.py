@@ -1,26 +1,35 @@
-"""From what the user typed to one checkpoint on disk."""
+"""From what the user typed to one checkpoint on disk. docs/checkpoints.md shows a run's folder."""
 
+import glob
+import os
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from mnist_cnn.errors import InputError
 from mnist_cnn.storage.record import Record, read_record
 
 NAME = "model.ckpt"
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
-ENDING = re.compile(r"\.(index|meta|json|data-\d+-of-\d+|curves\.\w+)$")
+ENDING = re.compile(r"\.(index|meta|json|graph|data-\d+-of-\d+|curves\.\w+)$")
+TABLE_SIGNATURE = bytes.fromhex("57fb808b247547db")  # the last bytes of a single-file checkpoint
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     prefix: Path  # TensorFlow's name for the files prefix.index and prefix.data-*
     record: Record
+    named: Path = field(compare=False, repr=False)  # what the user typed
 
     def __str__(self) -> str:
         if self.prefix.parent == PRETRAINED:
             return "the model that comes with mnist-cnn"
-        if self.record.recipe and self.record.test_accuracy is None:
+        if not self.record.recipe:
+            return f"{self.prefix}, taken to be the lecture's network"
+        if self.record.test_accuracy is None:
             return f"{self.prefix}, an unfinished run stopped at step {self.record.step:,}"
         return str(self.prefix)
 
@@ -29,67 +38,142 @@ def choose_checkpoint(named: str | Path | None, default: Path) -> Checkpoint:
     """The named model; or else the user's own; or, if they have trained none, the shipped one."""
     if named is not None:
         return find_checkpoint(Path(named))
-    trained = default.is_dir() and (_prefixes(default) or saves(default) or finishing(default))
+    trained = between_saves(default, lambda: _folders_model(default))
     return find_checkpoint(default if trained else PRETRAINED)
 
 
 def find_checkpoint(path: Path) -> Checkpoint:
     """`path` is a folder, a prefix or any one of a checkpoint's files."""
-    folder = folder_of(path)
-    prefix = path.with_name(ENDING.sub("", path.name)) if folder != path else folder / NAME
-    if prefix.name in (NAME, "checkpoint") and folder.is_dir():
-        prefix = finishing(folder) or _newest(folder, _prefixes(folder)) or prefix
-        if not _prefixes(prefix.parent) and saves(folder):
-            prefix = saves(folder)[-1]
-    if not Path(f"{prefix}.index").is_file():
-        if folder.is_dir() and prefix in _prefixes(folder):
-            raise InputError(f"{prefix}: damaged checkpoint: {prefix.name}.index is missing")
-        raise InputError(f"{path}: no trained model here; train one first")
-    return Checkpoint(prefix, read_record(prefix))
+    return between_saves(folder_of(path), lambda: _find(path))
+
+
+def between_saves(folder: Path, read: Callable[[], Result]) -> Result:
+    """Read from a folder that a run may be saving into. If it did save meanwhile, read again."""
+    while True:
+        before = _state(folder)
+        try:
+            result = read()
+            if _state(folder) == before:
+                return result
+        except (InputError, OSError):
+            if _state(folder) == before:
+                raise
 
 
 def folder_of(path: Path) -> Path:
-    """The folder that `--checkpoint` means, whether or not it exists yet."""
+    """The folder that a `checkpoint` setting means, whether or not it exists yet."""
     if path.is_dir():
         return path
-    if path.is_file() and not (ENDING.search(path.name) or path.name == "checkpoint"):
+    if path.is_file():
+        if ENDING.search(path.name) or path.name == "checkpoint" or _is_single_file(path):
+            return path.parent
         raise InputError(f"{path}: not a checkpoint, nor a folder")
-    is_prefix = ENDING.sub("", path.name) == NAME or Path(f"{path}.index").exists()
-    return path.parent if is_prefix or path.is_file() else path
+    if _prefix_of(path).name == NAME or Path(f"{path}.index").exists():
+        return path.parent
+    return path
 
 
 def finishing(folder: Path) -> Path | None:
-    """A finished model that was cut short while being copied into place."""
-    return folder / "finished" / NAME if (folder / "finished" / f"{NAME}.json").exists() else None
+    """A finished model that has not yet been copied into place."""
+    prefix = folder / "finished" / NAME
+    return prefix if Path(f"{prefix}.json").exists() else None
 
 
 def saves(folder: Path) -> list[Path]:
     """The periodic saves of an unfinished run, oldest first."""
-    places = [path.parent for path in folder.glob(f"unfinished/*/{NAME}.json")]
-    ours = [place for place in places if place.name.isdecimal()]
-    return [place / NAME for place in sorted(ours, key=lambda place: int(place.name))]
+    records = glob.glob(f"unfinished/*/{NAME}.json", root_dir=folder)
+    names = [Path(record).parent.name for record in records]
+    numbers = sorted(filter(str.isdecimal, names), key=int)
+    return [folder / "unfinished" / number / NAME for number in numbers]
 
 
-def saved_step(folder: Path) -> int:
-    """How far the folder's unfinished run had got, or 0 if there is none."""
-    return (read_record(saves(folder)[-1]).step or 0) if saves(folder) else 0
+def stopped_runs(folder: Path) -> list[Path]:
+    """The folders of unfinished runs that a newer run has set aside, oldest first."""
+    names = [name for name in glob.glob("stopped-*", root_dir=folder) if saves(folder / name)]
+    return [folder / name for name in sorted(names, key=_last_number)]
 
 
 def files_of(prefix: Path) -> list[Path]:
-    siblings = prefix.parent.iterdir()
-    return [f for f in siblings if ENDING.search(f.name) and ENDING.sub("", f.name) == prefix.name]
+    return [
+        file for file in prefix.parent.iterdir() if _prefix_of(file) == prefix and file.is_file()
+    ]
+
+
+def _find(path: Path) -> Checkpoint:
+    folder = folder_of(path)
+    prefix: Path | None = _prefix_of(path)
+    if path == folder or _prefix_of(path).name in (NAME, "checkpoint"):
+        prefix = _folders_model(folder, wanted=_prefix_of(path).name)
+    if prefix is None or prefix not in _prefixes(prefix.parent):
+        raise InputError(f"{path}: no trained model here; train one first")
+    if not (prefix.is_file() or Path(f"{prefix}.index").is_file()):
+        raise InputError(f"{prefix}: damaged checkpoint: {prefix.name}.index is missing")
+    return Checkpoint(prefix, read_record(prefix), path)
+
+
+def _folders_model(folder: Path, wanted: str = "") -> Path | None:
+    """A finished model if there is one, and otherwise the latest save of an unfinished run."""
+    if finishing(folder):
+        return finishing(folder)
+    prefixes = _prefixes(folder)
+    if folder / NAME in prefixes and (wanted == NAME or (folder / f"{NAME}.json").exists()):
+        return folder / NAME
+    if prefixes:
+        return _newest(folder, prefixes)
+    return saves(folder)[-1] if saves(folder) else None
+
+
+def _newest(folder: Path, prefixes: set[Path]) -> Path:
+    """The one saved last, of a series such as model-1000 and model-2000."""
+    by_step = sorted(prefixes, key=lambda prefix: _last_number(prefix.name))
+    names = ", ".join(prefix.name for prefix in by_step)
+    if len({re.sub(r"-\d+$", "", prefix.name) for prefix in prefixes}) > 1:
+        if folder / NAME in prefixes:
+            return folder / NAME
+        raise InputError(f"{folder}: holds several models; name one of {names}")
+
+    if (folder / "checkpoint").is_file():  # the Saver's own note of its last save
+        note = (folder / "checkpoint").read_text(encoding="utf-8", errors="replace")
+        last = re.match(r'model_checkpoint_path: "(?:.*[/\\])?(.*)"', note)
+        if last and folder / last[1] in prefixes:
+            return folder / last[1]
+    times = [max(file.stat().st_mtime for file in files_of(prefix)) for prefix in by_step]
+    if max(times) > times[-1] + 2:  # seconds: copying a folder shuffles the times a little
+        raise InputError(f"{folder}: its highest step is not its newest; name one of {names}")
+    return by_step[-1]
 
 
 def _prefixes(folder: Path) -> set[Path]:
-    files = [*folder.glob("*.index"), *folder.glob("*.data-*-of-*"), *folder.glob(f"{NAME}.json")]
-    return {f.with_name(ENDING.sub("", f.name)) for f in files if not f.name.startswith("._")}
+    found = set()
+    for name in glob.glob("*", root_dir=folder):  # without hidden files, such as macOS's ._model
+        holds_weights = re.search(r"\.(index|data-\d+-of-\d+)$", name)
+        if holds_weights or name == f"{NAME}.json" or _is_single_file(folder / name):
+            found.add(_prefix_of(folder / name))
+    return found
 
 
-def _newest(folder: Path, prefixes: set[Path]) -> Path | None:
-    """model.ckpt itself, or the last of a series such as model-1000, model-2000."""
-    if folder / NAME in prefixes:
-        return folder / NAME
-    if len({re.sub(r"-\d+$", "", prefix.name) for prefix in prefixes}) > 1:
-        names = ", ".join(sorted(prefix.name for prefix in prefixes))
-        raise InputError(f"{folder}: holds several models; name one of {names}")
-    return max(prefixes, key=lambda prefix: (len(prefix.name), prefix.name), default=None)
+def _prefix_of(file: Path) -> Path:
+    return file.parent / ENDING.sub("", file.name)
+
+
+def _is_single_file(path: Path) -> bool:
+    """Before TensorFlow 0.12, a checkpoint was one file with no ending of its own."""
+    if ENDING.search(path.name) or not path.is_file() or path.stat().st_size < 8:
+        return False
+    with path.open("rb") as file:
+        file.seek(-8, os.SEEK_END)
+        return file.read() == TABLE_SIGNATURE
+
+
+def _last_number(name: str) -> int:
+    digits = re.search(r"\d+$", name)
+    return int(digits[0]) if digits else 0
+
+
+def _state(folder: Path) -> object:
+    """Something that every save changes."""
+    try:
+        record_written = (folder / f"{NAME}.json").stat().st_mtime_ns
+    except OSError:
+        record_written = None
+    return saves(folder), finishing(folder), record_written

@@ -1,14 +1,20 @@
 """model.ckpt.json: what a checkpoint is, and how it was trained."""
 
 import json
+import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
+from mnist_cnn.data.dataset import Dataset
+from mnist_cnn.data.sources import load_data
 from mnist_cnn.errors import InputError
 from mnist_cnn.networks.design import Design
+from mnist_cnn.settings import DEFAULTS, LAYER_DEFAULTS, NETWORKS, Choices, checked
 
-FORMAT = 1  # docs/checkpoints.md describes it; every later release must still read it
+FORMAT = 2  # docs/checkpoints.md describes each one; every later release must still read them
 
 
 @dataclass(frozen=True)
@@ -20,11 +26,41 @@ class Record:
     image_size: int | None = None
     seed: int = 0
     precision: str = "float32"
-    step: int | None = None
-    parameters: int | None = None
+    step: int = 0
+    parameters: int = 0
     seconds: float = 0.0
     test_accuracy: float | None = None  # None until the run is finished
     temperature: float = 1.0  # scores are divided by this, so that confidence means what it says
+    graph: str | None = None  # the stored graph's SHA-256; None in format 1, which has no graph
+    held_out: str | None = field(default=None, repr=False)  # see data/sources.py
+
+    def choices(self) -> Choices:
+        """The value that each setting had in this run."""
+        values = {
+            **LAYER_DEFAULTS,
+            **self.settings,
+            **self.design.options,
+            "recipe": self.recipe,
+            "model": self.design.network,
+            "data": self.data,
+            "digits": self.design.digits,
+            "image_size": self.image_size or DEFAULTS["image_size"],
+            "seed": self.seed,
+            "precision": self.precision,
+        }
+        return {name: values[name] for name in DEFAULTS if name in values}
+
+    def load_data(self, moved_to: str | None = None) -> Dataset:
+        """The data that the model was trained on, split as it was then."""
+        design, source = self.design, moved_to or self.data
+        if source and not moved_to and not Path(source).expanduser().exists():
+            raise InputError(f"{source}: this model's data is gone; give its new place as `data`")
+        data = load_data(
+            source, design.digits, self.image_size, self.seed, design.shape, self.held_out
+        )
+        if (data.train.shape, data.train.classes) != (design.shape, design.classes):
+            raise InputError(f"{source}: its picture size or classes differ from the saved model's")
+        return data
 
 
 def write_record(prefix: Path, record: Record) -> None:
@@ -38,14 +74,27 @@ def read_record(prefix: Path) -> Record:
     if not path.exists():
         return Record()
     try:
-        fields = json.loads(path.read_bytes())
-        if (version := fields.pop("format")) != FORMAT:
+        fields = msgspec.convert(json.loads(path.read_bytes()), dict)
+        version = msgspec.convert(fields.get("format"), int)
+        if version > FORMAT:
             raise ValueError(f"it has format {version}, which needs a newer mnist-cnn")
-        design = fields.pop("design")
-        design.update(shape=tuple(map(int, design["shape"])), classes=tuple(design["classes"]))
-        record = Record(Design(**design), **fields)
-        if not (record.temperature > 0 and record.recipe):
-            raise ValueError("it needs a recipe, and a temperature above 0")
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        record = msgspec.convert(fields, Record)  # checks the type of every field
+        _check(record, version)
+    except (ValueError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: cannot read this record: {error}") from error
     return record
+
+
+def _check(record: Record, version: int) -> None:
+    design = record.design
+    if not record.recipe or not 0 < record.temperature < math.inf:
+        raise ValueError("it needs a recipe, and a temperature above 0")
+    if len(design.shape) != 3 or min(design.shape) < 1 or len(design.classes) < 2:
+        raise ValueError("it needs the pictures' shape, and two or more classes")
+    if version >= 2 and not record.graph:
+        raise ValueError("it does not name its graph")
+    if not record.graph and design.network not in NETWORKS:  # loading must never run a named file
+        raise ValueError(f"unknown network {design.network}")
+    if not set(design.options) <= set(LAYER_DEFAULTS):
+        raise ValueError(f"unknown options {design.options}")
+    checked({**design.options, "seed": record.seed, "precision": record.precision})

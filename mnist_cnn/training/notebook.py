@@ -5,25 +5,25 @@ from pathlib import Path
 from typing import Any
 
 from mnist_cnn.storage.curves import Step
-from mnist_cnn.storage.finding import Checkpoint, find_checkpoint, folder_of
-from mnist_cnn.training.choices import check, default_folder
-from mnist_cnn.training.plan import plan_run
+from mnist_cnn.storage.finding import Checkpoint
+from mnist_cnn.training.plan import make_plan
 from mnist_cnn.training.run import Run
+
+
+def start_run(checkpoint: str | Path | None = None, **choices: Any) -> Run:
+    """A run to drive yourself. `choices` are those in settings.py, such as recipe="quick"."""
+    return Run(make_plan({"checkpoint": checkpoint, **choices}))
 
 
 def train(
     checkpoint: str | Path | None = None,
     *,
-    resume: bool = False,
     on_step: Callable[[Step], object] | None = None,
     **choices: Any,
 ) -> Checkpoint:
-    """Train and save a model. `choices` are train.py's flags, such as recipe="quick"."""
-    check(choices)
-    folder = folder_of(Path(checkpoint or default_folder(choices, Path("checkpoints"))))
-    with plan_run(choices, folder, resume) as plan, Run(plan) as run:
+    """Train and save a model."""
+    with start_run(checkpoint, **choices) as run:
         for step in run.steps():
             if on_step:
                 on_step(step)
-        run.finish()
-    return find_checkpoint(folder)
+        return run.finish()

@@ -1,40 +1,68 @@
-"""The training step: from the loss to an update of every variable."""
+"""The training step: from the loss to an update of every variable.
+
+The lecture writes this as one line, `AdamOptimizer(rate).minimize(loss)`. That line does two
+things, which are written out here: find each variable's gradient, then apply it.
+"""
+
+import math
 
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.training.recipes import Recipe
 
+MOMENTUM = 0.9
+USUAL_INPUTS = 1000  # a unit with this many inputs learns at the recipe's own rate
+DECAY_EVERY = 10  # steps; shrinking ten times as much every tenth step does as well, and is cheaper
+
 
 def minimize(loss: tf.Tensor, rate: tf.Tensor, recipe: Recipe) -> tf.Operation:
-    """Like the lecture's `AdamOptimizer(rate).minimize(loss)`, with a rate for each variable."""
     variables = tf.trainable_variables()
     gradients = tf.gradients(loss, variables)
+
     updates = tf.get_collection(tf.GraphKeys.UPDATE_OPS)  # batch normalisation's averages
-    with tf.control_dependencies(gradients):  # update only when the old values are done with
-        for gradient, variable in zip(gradients, variables, strict=True):
-            own_rate = rate * pace(variable) if recipe.paced else rate
-            optimizer = {
-                "adam": tf.train.AdamOptimizer(own_rate, beta2=recipe.beta2),
-                "sgd": tf.train.GradientDescentOptimizer(own_rate),
-                "momentum": tf.train.MomentumOptimizer(own_rate, momentum=0.9),
-            }[recipe.optimizer]
-            updates.append(optimizer.apply_gradients([(gradient, variable)]))
-    with tf.control_dependencies(updates):
-        step = tf.train.get_global_step().assign_add(1)
+    with tf.control_dependencies(gradients):  # change no variable while a gradient still needs it
+        for variable, gradient in zip(variables, gradients, strict=True):
+            if gradient is not None:  # None: the loss does not depend on this variable
+                optimizer = optimizer_for(variable, rate, recipe)
+                updates.append(optimizer.apply_gradients([(gradient, variable)]))
+
+    with tf.control_dependencies(updates):  # count the step once they are all done
+        steps_done = tf.train.get_global_step().assign_add(1)
         if not recipe.weight_decay:
-            return tf.group(step)
-        amount = 10 * rate * recipe.weight_decay  # every tenth step does as well, and is cheaper
-        return tf.group(tf.cond(tf.equal(step % 10, 0), lambda: shrink(amount), tf.no_op))
+            return tf.group(steps_done)
+        return decay_weights(steps_done, rate * recipe.weight_decay)
 
 
-def shrink(amount: tf.Tensor) -> tf.Operation:
-    """Weight decay: a weight fades away unless the examples keep asking for it."""
-    weights = [variable for variable in tf.trainable_variables() if variable.shape.rank > 1]
-    return tf.group([w.assign(w * tf.exp(-amount)) for w in weights])
+def optimizer_for(variable: tf.Variable, rate: tf.Tensor, recipe: Recipe) -> tf.train.Optimizer:
+    if recipe.paced:
+        rate = rate * pace(variable)
+    if recipe.optimizer == "sgd":
+        return tf.train.GradientDescentOptimizer(rate)
+    if recipe.optimizer == "momentum":
+        return tf.train.MomentumOptimizer(rate, MOMENTUM)
+    return tf.train.AdamOptimizer(rate, beta2=recipe.beta2)
 
 
 def pace(variable: tf.Variable) -> float:
     """Adam moves every weight equally far. Units with few inputs have larger weights: go faster."""
-    if variable.shape.rank == 1:
+    if not is_weights(variable):
         return 1.0
-    return (1000 / variable.shape[:-1].num_elements()) ** 0.5
+    inputs = variable.shape[:-1].num_elements()
+    return math.sqrt(USUAL_INPUTS / inputs)
+
+
+def decay_weights(steps_done: tf.Tensor, share: tf.Tensor) -> tf.Operation:
+    """Weight decay: a weight fades away unless the examples keep asking for it."""
+
+    def shrink() -> tf.Operation:
+        factor = tf.exp(-DECAY_EVERY * share)
+        all_weights = filter(is_weights, tf.trainable_variables())
+        return tf.group([weights.assign(weights * factor) for weights in all_weights])
+
+    is_due = tf.equal(steps_done % DECAY_EVERY, 0)
+    return tf.group(tf.cond(is_due, shrink, tf.no_op))
+
+
+def is_weights(variable: tf.Variable) -> bool:
+    """Kernels and matrices are weights. Biases have only one axis."""
+    return variable.shape.rank > 1

@@ -1,19 +1,21 @@
 """All that can be settled before TensorFlow starts: the folder, the data and the recipe."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+
+import msgspec
 
 from mnist_cnn.data.dataset import Dataset
 from mnist_cnn.data.sources import load_data
 from mnist_cnn.errors import InputError
-from mnist_cnn.networks.design import OPTIONS, Design
-from mnist_cnn.storage.finding import Checkpoint, find_checkpoint, saves
+from mnist_cnn.files import without_home
+from mnist_cnn.networks.design import Design
+from mnist_cnn.settings import DEFAULTS, LAYER_DEFAULTS, NETWORKS, Choices, as_text, checked
+from mnist_cnn.storage import finding
+from mnist_cnn.storage.finding import Checkpoint
 from mnist_cnn.storage.record import Record
-from mnist_cnn.storage.saving import claim
-from mnist_cnn.training.choices import RULES, Choices, check, check_same, make_recipe
-from mnist_cnn.training.recipes import Recipe
+from mnist_cnn.training.folders import new_folder, saved_folder
+from mnist_cnn.training.recipes import Recipe, make_recipe
 
 
 @dataclass(frozen=True)
@@ -22,59 +24,83 @@ class Plan:
     data: Dataset
     recipe: Recipe
     record: Record
+    settings: Choices  # the user's choices, and the defaults for the rest
     resumed: Checkpoint | None = None
 
 
-@contextmanager
-def plan_run(choices: Choices, folder: Path, resume: bool = False) -> Iterator[Plan]:
-    """The folder is ours until the `with` block ends."""
-    check(choices)
-    if resume and not saves(folder):
-        raise InputError(f"{folder}: no unfinished run to resume")
-    fresh = None if resume else _new_plan(choices, folder)  # bad data should leave no folder behind
-    with claim(folder):
-        yield fresh or _resumed_plan(choices, folder)
+def make_plan(choices: Choices, root: Path = Path("checkpoints")) -> Plan:
+    """Check everything, and write nothing. `root` is where runs go unless a folder is named."""
+    choices = checked(choices)
+    default = saved_folder(choices, root) if choices.get("resume") else new_folder(choices, root)
+    folder = finding.folder_of(Path(choices.get("checkpoint", default)))
+    return _resumed_plan(choices, folder) if choices.get("resume") else _new_plan(choices, folder)
 
 
-def data_of(record: Record, moved_to: str | None = None) -> Dataset:
-    """The data that a model was trained on, split as it was then."""
-    design, source = record.design, moved_to or record.data
-    if source and not moved_to and not Path(source).exists():
-        raise InputError(f"{source}: this model's data is gone; give its new place with --data")
-    data = load_data(source, design.digits, record.image_size, record.seed)
-    if (data.train.shape, data.train.classes) != (design.shape, design.classes):
-        raise InputError(f"{source}: its picture size or classes differ from the saved model's")
-    return data
+def check_same(choices: Choices, record: Record) -> None:
+    """A saved run already knows its settings, so other ones would have to be ignored."""
+    for name, saved in record.choices().items():
+        may_have_moved = name == "data" or (name == "model" and _both_files(saved, choices))
+        if choices.get(name, saved) != saved and not may_have_moved:
+            raise InputError(
+                f"`{name}` differs from the saved run's {as_text(saved)}; leave it out"
+            )
 
 
 def _new_plan(choices: Choices, folder: Path) -> Plan:
-    source, seed, size = choices.get("data"), choices.get("seed", 0), choices.get("image_size")
-    data = load_data(source, choices.get("digits", False), size, seed)
-    options = {name: choices[name] for name in OPTIONS if name in choices}
-    network = choices.get("model", "lecture")
+    settings = DEFAULTS | choices
+    source, network, size = settings["data"], settings["model"], choices.get("image_size")
+    if choices.get("digits") is False and not source:
+        raise InputError("`digits` cannot be switched off for MNIST")
+    if size and (settings["digits"] or not source):
+        raise InputError("`image_size` applies only to a `data` folder of pictures, not to digits")
+    if network not in NETWORKS and not Path(network).is_file():
+        raise InputError(f"{network}: no such file")
+
+    data = load_data(source, settings["digits"], size, settings["seed"])
     recipe = make_recipe(choices, data.digits)
-    record = Record(
-        design=Design(network, options, data.train.shape, data.train.classes, data.digits),
-        recipe=choices.get("recipe", "full"),
-        settings=asdict(recipe),
-        data=_absolute(source),
-        image_size=size,
-        seed=seed,
-        precision=choices.get("precision", "auto"),
+    design = Design(
+        network=network if network in NETWORKS else without_home(network),
+        options={name: choices[name] for name in LAYER_DEFAULTS if name in choices},
+        shape=data.train.shape,
+        classes=data.train.classes,
+        digits=data.digits,
     )
-    return Plan(folder, data, recipe, record)
+    record = Record(
+        design=design,
+        recipe=settings["recipe"],
+        settings=asdict(recipe),
+        data=source and without_home(source),
+        image_size=size,
+        seed=settings["seed"],
+        held_out=data.held_out,
+    )
+    return Plan(folder, data, recipe, record, settings)
 
 
 def _resumed_plan(choices: Choices, folder: Path) -> Plan:
-    if not saves(folder):  # it was cut short while finishing, and claim() has completed that
+    """The folder's unfinished run or, if it has none, the last one that was set aside."""
+    saves = [] if finding.finishing(folder) else finding.saves(folder)
+    if not saves and finding.stopped_runs(folder):
+        saves = finding.saves(finding.stopped_runs(folder)[-1])
+    if not saves:
         raise InputError(f"{folder}: no unfinished run to resume")
-    saved = find_checkpoint(saves(folder)[-1])
-    check({name: value for name, value in saved.record.settings.items() if name in RULES})
-    check_same(choices, saved.record)
-    data = data_of(saved.record, choices.get("data"))
-    record = replace(saved.record, data=_absolute(choices.get("data")) or saved.record.data)
-    return Plan(folder, data, Recipe(**record.settings), record, saved)
+    saved = finding.find_checkpoint(saves[-1])
+    record = saved.record
+    try:
+        recipe = msgspec.convert(record.settings, Recipe)
+        checked({name: value for name, value in record.settings.items() if name in DEFAULTS})
+    except (InputError, msgspec.ValidationError) as error:
+        raise InputError(f"{saved.prefix}.json: cannot read this record: {error}") from error
+    check_same(choices, record)
+
+    data, source = record.load_data(choices.get("data")), choices.get("data", record.data)
+    record = replace(record, data=source and without_home(source), held_out=data.held_out)
+    if _both_files(record.design.network, choices):
+        design = replace(record.design, network=without_home(choices["model"]))
+        record = replace(record, design=design)
+    settings = DEFAULTS | record.choices() | choices
+    return Plan(folder, data, recipe, record, settings, saved)
 
 
-def _absolute(source: str | None) -> str | None:
-    return None if source is None else str(Path(source).resolve())
+def _both_files(saved: str, choices: Choices) -> bool:
+    return saved not in NETWORKS and choices.get("model", "lecture") not in NETWORKS

@@ -1,7 +1,9 @@
 """How a network is trained. A recipe never changes the network itself."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
+
+from mnist_cnn.settings import DEFAULTS, Choices
 
 
 @dataclass(frozen=True)
@@ -67,3 +69,15 @@ FOR_OPTIMIZER: dict[str, dict[str, Any]] = {
 # Styles and distortions are made for handwriting. Without them, the overconfidence of a network
 # cannot be measured on its own training pictures, so label smoothing could not be undone.
 FOR_OTHER_DATA: dict[str, Any] = _PLAIN | {"weight_decay": 0.0}
+
+
+def make_recipe(choices: Choices, digits: bool) -> Recipe:
+    """Later settings win: the recipe's, the network's, the optimiser's, then the user's own."""
+    settings = DEFAULTS | choices
+    recipe = RECIPES[settings["recipe"]]
+    recipe = replace(recipe, **FOR_NETWORK.get(settings["model"], {}))
+    recipe = replace(recipe, **FOR_OPTIMIZER[settings["optimizer"]])
+    if not digits:
+        recipe = replace(recipe, **FOR_OTHER_DATA)
+    names = [field.name for field in fields(Recipe)]
+    return replace(recipe, **{name: choices[name] for name in names if name in choices})

@@ -1,8 +1,10 @@
-"""Everything around the session loop: starting, resuming, saving, and the final test."""
+"""Everything around the session loop: starting, stopping, saving, and the final test."""
 
+import hashlib
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,95 +13,138 @@ import numpy as np
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.networks.model import Model
-from mnist_cnn.sessions import faster_precision, open_session
-from mnist_cnn.storage import saving
+from mnist_cnn.networks.sessions import faster_precision, fill, open_session
+from mnist_cnn.storage import graph, saving
 from mnist_cnn.storage.curves import Step, average, read_curves, write_curves
-from mnist_cnn.storage.finding import saved_step
+from mnist_cnn.storage.finding import Checkpoint, find_checkpoint
+from mnist_cnn.storage.loading import check_fit
 from mnist_cnn.storage.record import write_record
-from mnist_cnn.storage.weights import fill, restore
+from mnist_cnn.storage.weights import write_weights
 from mnist_cnn.training.calibration import fit_temperature
+from mnist_cnn.training.interrupts import Interrupts
 from mnist_cnn.training.loop import Trainer
 from mnist_cnn.training.plan import Plan
+from mnist_cnn.training.start import build_model
 from mnist_cnn.training.tensorboard import Board
 
-SAVE_EVERY = 30  # seconds
 DIVERGED = 1000  # a loss this high is far beyond even a random start
+CURVE_POINTS = 100
 
 
 class Run:
-    """Use it in a `with` block: go through `steps()`, then call `finish()`."""
+    """Use it in a `with` block: go through `steps()`, then call `finish()`.
 
-    def __init__(self, plan: Plan, tensorboard: bool = False) -> None:
-        self.plan, self.record = plan, plan.record
-        if self.record.precision == "auto":
-            self.record = replace(self.record, precision=faster_precision())
-        self.model = Model(self.record.design, plan.recipe.he_init, self.record.seed)
-        self.record = replace(self.record, parameters=self.model.parameters)
+    Leaving the block sooner saves the run, so that it can be resumed.
+    """
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.model, weights = build_model(plan)
+        self._graph = graph.store(self.model)
+        self.record = replace(
+            plan.record,
+            precision=plan.settings["precision"] or faster_precision(),
+            parameters=self.model.parameters,
+            graph=hashlib.sha256(self._graph).hexdigest(),
+        )
         self.trainer = Trainer(self.model, plan.recipe)
         with self.model.graph.as_default():
             everything = {variable.op.name: variable for variable in tf.global_variables()}
             self._state_saver = tf.train.Saver(everything, max_to_keep=None)  # with the optimiser's
             self._weights_saver = tf.train.Saver(self.model.variables, max_to_keep=None)
 
-        self.session = open_session(self.model.graph, self.record.precision)
         self.curves = read_curves(plan.resumed.prefix) if plan.resumed else []
-        if plan.resumed:
-            restore(self.session, plan.resumed, everything)
+        self.session = open_session(self.model.graph, self.record.precision)
+        if weights:
+            check_fit(everything, weights)
+            fill(self.session, everything, weights)
         else:
             self.session.run(self.trainer.initializer)
-        self.board = Board(plan.folder, self.model.graph) if tensorboard else None
-        self._started = time.monotonic() - self.record.seconds
-        self._finished = False
+
+        self.set_aside: Path | None = None  # where the folder's unfinished run went
+        self.previous: Path | None = None  # where the folder's finished model went
+        self.board: Board | None = None
+        self._saved_step = self.step
+        self._stop = threading.Event()
+        self._interrupts = Interrupts()
 
     def __enter__(self) -> "Run":
+        folder, resumed = self.plan.folder, self.plan.resumed
+        with ExitStack() as stack:
+            stack.callback(self.session.close)
+            stack.enter_context(saving.claim(folder))
+            if not resumed:
+                self.set_aside = saving.set_aside(folder)
+            elif (home := resumed.prefix.parents[2]) != folder:  # it had been set aside
+                saving.move_saves(home, folder)
+            if self.plan.settings["tensorboard"]:
+                self.board = Board(folder, self.model.graph)
+                stack.callback(self.board.close)
+            stack.enter_context(self._interrupts)
+            self._clean_up = stack.pop_all()
+        self._started = time.monotonic() - self.record.seconds
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        with closing(self.session):
-            if self.board:
-                self.board.close()
-            interrupted = kind is KeyboardInterrupt and not self._finished
-            if interrupted and self.step > saved_step(self.plan.folder):  # keep the further one
-                self.save()
+        with self._clean_up:
+            self._interrupts.ignore = True
+            has_failed = kind is not None and issubclass(kind, InputError | OSError)
+            if not has_failed and self.step > self._saved_step:
+                self._save()
 
     @property
     def step(self) -> int:
         return int(self.session.run(self.trainer.global_step))  # right even after Ctrl-C
 
-    def steps(self, save_every: float = SAVE_EVERY) -> Iterator[Step]:
-        total, recent, saved = self.plan.recipe.steps, [], time.monotonic()
+    @property
+    def stopped(self) -> bool:
+        return self._stop.is_set()
+
+    def stop(self) -> None:
+        """Make `steps()` save and end after the current step. Any thread may call this."""
+        self._stop.set()
+
+    def steps(self) -> Iterator[Step]:
+        total, recent, saved_at = self.plan.recipe.steps, [], time.monotonic()
         for step in self.trainer.steps(self.session, self.plan.data.train, self.record.seed):
             if not step.loss < DIVERGED:  # written so that it also catches NaN
                 raise _diverged(f"the loss reached {step.loss:,.0f} at step {step.step:,}")
             recent.append(step)
-            if (total - step.step) % max(1, total // 100) == 0:  # counted from the end
+            if (total - step.step) % max(1, total // CURVE_POINTS) == 0:  # counted from the end
                 self.curves.append(average(recent))
                 recent.clear()
                 if self.board:
                     self.board.catch_up(self.curves)
-            if time.monotonic() - saved >= save_every:
-                self.save()
-                saved = time.monotonic()
+            if time.monotonic() - saved_at >= self.plan.settings["save_every"]:
+                with suppress(PermissionError):  # a scanner holds a file: try again next time
+                    self._save()
+                saved_at = time.monotonic()
             yield step
+            if self.stopped:
+                self._save()
+                return
 
-    def save(self) -> None:
-        self._check_weights()
-        saving.save_unfinished(self.plan.folder, partial(self._write, self._state_saver, None))
-
-    def finish(self) -> Path | None:
-        """Test the model and make it the folder's own. Returns where the old one was set aside."""
+    def finish(self) -> Checkpoint:
+        """Test the model and make it the folder's own. A stopped run stays unfinished."""
+        if self.step < self.plan.recipe.steps:
+            raise RuntimeError("this run has steps left, so it cannot be finished yet")
         self._check_weights()
         model, data, seed = self.model, self.plan.data, self.record.seed
         with open_session(model.graph) as session:  # float32, as the saved model will be used
-            fill(session, model.variables, self.session.run(list(model.variables.values())))
+            fill(session, model.variables, self.session.run(model.variables))
             temperature = fit_temperature(model, session, data.train, self.plan.recipe, seed)
             accuracy = model.accuracy(session, data.test)
         self.record = replace(self.record, temperature=temperature)
+        self._interrupts.ignore = True  # it is nearly done
         write = partial(self._write, self._weights_saver, accuracy)
-        previous = saving.save_finished(self.plan.folder, write)
-        self._finished = True
-        return previous
+        self.previous = saving.save_finished(self.plan.folder, write)
+        self._saved_step = self.step
+        return find_checkpoint(self.plan.folder)
+
+    def _save(self) -> None:
+        self._check_weights()
+        saving.save_unfinished(self.plan.folder, partial(self._write, self._state_saver, None))
+        self._saved_step = self.step
 
     def _check_weights(self) -> None:
         """Too large a step can blow the weights up, or switch every ReLU off for good."""
@@ -111,16 +156,13 @@ class Run:
             raise _diverged("every picture gets the same scores")
 
     def _write(self, saver: tf.train.Saver, test_accuracy: float | None, prefix: Path) -> None:
-        try:
-            with self.model.graph.as_default():
-                saver.save(self.session, str(prefix), write_meta_graph=False, write_state=False)
-        except tf.errors.OpError as error:
-            cause = error.message.split("\n\t")[0].rpartition("; ")[2].strip().splitlines()[-1]
-            raise InputError(f"{self.plan.folder}: cannot save: {cause}") from error
-        progress = replace(self.record, step=self.step, test_accuracy=test_accuracy)
-        write_record(prefix, replace(progress, seconds=round(time.monotonic() - self._started, 1)))
+        write_weights(prefix, saver, self.session)
+        Path(f"{prefix}.graph").write_bytes(self._graph)
         write_curves(prefix, self.curves)
+        seconds = round(time.monotonic() - self._started, 1)
+        record = replace(self.record, step=self.step, test_accuracy=test_accuracy, seconds=seconds)
+        write_record(prefix, record)
 
 
 def _diverged(sign: str) -> InputError:
-    return InputError(f"training diverged: {sign}. No model was replaced; lower --learning_rate")
+    return InputError(f"training diverged: {sign}. No model was replaced; lower `learning_rate`")

@@ -123,17 +123,17 @@ function fillTable(table, caption, size, valueAt, largest) {
   }
 }
 
-function showChances(classes, probabilities = classes.map(() => 0)) {
+function showChances(classes, { probabilities = classes.map(() => 0), percents = [] } = {}) {
   const likeliest = [...classes.keys()].sort((a, b) => probabilities[b] - probabilities[a]).slice(0, 10);
   $("chances").replaceChildren(...likeliest.sort((a, b) => a - b).flatMap((i) => [
     element("span", { textContent: classes[i] }),
     element("progress", { value: probabilities[i], ariaLabel: classes[i] }),
-    element("span", { textContent: `${(Math.floor(1000 * probabilities[i]) / 10).toFixed(1)}%` }),
+    element("span", { textContent: percents[i] ?? "" }),
   ]));
 }
 
 export function showInside(inside, classes) {
-  showChances(classes, inside?.probabilities);
+  showChances(classes, inside);
   $("inside").hidden = !inside?.first; // a network without convolutions has no feature maps
   if (!inside) return fill($("input"), 1, 1, () => [0, 0, 0]);
 

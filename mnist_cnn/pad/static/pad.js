@@ -65,12 +65,11 @@ async function changed() {
   document.body.ariaBusy = "false";
 }
 
-function show({ error, text = "", confidence, sure, runner_up, digits = [], inside }) {
-  const percent = `${(Math.min(Math.floor(confidence * 1000), 999) / 10).toFixed(1)}%`;
+function show({ error, text = "", sure, verdict, digits = [], inside }) {
   $("answer").textContent = text;
   $("answer").classList.toggle("unsure", !sure);
   $("answer").classList.toggle("long", text.length > 5);
-  $("verdict").textContent = error ?? (sure ? percent : `${percent}, not sure: could be ${runner_up}`);
+  $("verdict").textContent = error ?? verdict;
 
   const hadFocus = $("digits").contains(document.activeElement);
   $("digits").replaceChildren(...(digits.length > 1 ? digits : []).map((digit, index) => {

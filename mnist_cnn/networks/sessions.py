@@ -3,6 +3,7 @@
 import os
 import timeit
 
+import numpy as np
 import tensorflow.compat.v1 as tf
 
 
@@ -18,6 +19,16 @@ def open_session(graph: tf.Graph, precision: str = "float32") -> tf.Session:
         rewrites.auto_mixed_precision_onednn_bfloat16 = rewrites.ON
     graph.finalize()  # from here on, growing the graph by accident is an error
     return tf.Session(graph=graph, config=config)
+
+
+def fill(
+    session: tf.Session, variables: dict[str, tf.Variable], values: dict[str, np.ndarray]
+) -> None:
+    """Feed each value to its variable's initialiser, in place of a random start."""
+    feed_dict = {
+        variable.initializer.inputs[1]: values[name] for name, variable in variables.items()
+    }
+    session.run([variable.initializer for variable in variables.values()], feed_dict)
 
 
 def faster_precision() -> str:

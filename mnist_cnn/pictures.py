@@ -12,6 +12,7 @@ from PIL import Image, ImageOps
 from mnist_cnn.errors import InputError
 
 Source = str | Path | bytes | Image.Image | np.ndarray
+Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
 
 # Only formats made of pixels. Some others, such as EPS, make Pillow start another program.
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "HEIF")

@@ -9,10 +9,12 @@ import numpy as np
 
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.errors import InputError
+from mnist_cnn.pictures import SUFFIXES
 
 if TYPE_CHECKING:
-    from mnist_cnn.predictor import Predictor
+    from mnist_cnn.reading.predictor import Predictor
 
+NO_ANSWER = "(none)"
 WORST = 24  # mistakes kept for the figure
 
 
@@ -27,7 +29,8 @@ class Mistake(NamedTuple):
 class Score:
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # (truth, answer)
     worst: list[Mistake] = field(default_factory=list)  # the most confident first
-    unreadable: dict[str, str] = field(default_factory=dict)  # file: cause
+    unreadable: dict[str, str] = field(default_factory=dict)  # file: cause. These are mistakes
+    skipped: list[str] = field(default_factory=list)  # files that are not pictures
 
     def add(self, truth: str, answer: str, confidence: float, image: np.ndarray) -> None:
         self.confusion[truth, answer] += 1
@@ -60,13 +63,28 @@ def score_examples(predictor: "Predictor", examples: Examples) -> Score:
     return score
 
 
+def score_own_test(predictor: "Predictor", test: Examples) -> Score:
+    """Format 1 did not note which pictures it held out. A better score than then betrays a leak."""
+    score, record = score_examples(predictor, test), predictor.checkpoint.record
+    is_unnoted = record.data and record.held_out is None and record.test_accuracy is not None
+    if is_unnoted and score.accuracy > (record.test_accuracy or 0) + 0.002:
+        raise InputError(
+            f"{record.data} has changed, so this model's test part is no longer known;"
+            " evaluate it on pictures that it has not seen, with `data`"
+        )
+    return score
+
+
 def score_files(predictor: "Predictor", files: list[tuple[str, Path]]) -> Score:
     """Each file is read just as `predict` reads it."""
     score = Score()
     results = predictor.predict_many(file for _, file in files)
     for (truth, file), result in zip(files, results, strict=True):
-        if isinstance(result, InputError):
+        if isinstance(result, InputError) and file.suffix.lower() not in SUFFIXES:
+            score.skipped.append(f"{file}: {result}")
+        elif isinstance(result, InputError):
             score.unreadable[str(file)] = str(result)
+            score.confusion[truth, NO_ANSWER] += 1
         else:
             image = np.hstack([digit.image for digit in result.digits])
             score.add(truth, result.text, result.confidence, image)

@@ -3,53 +3,20 @@
 import math
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.picture import Source, open_picture, resize
-from mnist_cnn.handwriting.prepare import Box, Prepared, prepare
-from mnist_cnn.networks.model import Model
-from mnist_cnn.sessions import open_session
+from mnist_cnn.handwriting.prepare import Prepared, prepare
+from mnist_cnn.pictures import Source, open_picture, resize
+from mnist_cnn.reading.answers import SURE, Digit, Prediction
 from mnist_cnn.storage.finding import Checkpoint, choose_checkpoint
-from mnist_cnn.storage.weights import restore
+from mnist_cnn.storage.loading import load
 
 BATCH = 64  # pictures
-SURE = 0.95  # docs/handwriting.md says how this was chosen
-
-
-@dataclass(frozen=True)
-class Digit:
-    """One digit of an answer or, for a model of other things, the whole picture."""
-
-    text: str
-    confidence: float
-    runner_up: str
-    box: Box  # left, top, right, bottom, in the picture's pixels
-    probabilities: np.ndarray = field(repr=False)  # [classes]
-    image: np.ndarray = field(repr=False)  # what the network saw: [height, width, channels]
-
-    def likeliest(self) -> np.ndarray:
-        """The numbers of the ten likeliest classes, in the classes' own order."""
-        return np.sort(np.argsort(-self.probabilities)[:10])
-
-
-@dataclass(frozen=True)
-class Prediction:
-    text: str
-    confidence: float
-    sure: bool
-    runner_up: str
-    plausible: bool  # False if it does not look like handwriting, whatever the network says
-    digits: list[Digit]
-
-    def as_json(self) -> dict[str, Any]:
-        shown = ("text", "confidence", "runner_up", "box")
-        return {**vars(self), "digits": [{k: getattr(d, k) for k in shown} for d in self.digits]}
 
 
 class Predictor:
@@ -58,10 +25,9 @@ class Predictor:
     def __init__(self, checkpoint: str | Path | Checkpoint | None = None) -> None:
         if not isinstance(checkpoint, Checkpoint):
             checkpoint = choose_checkpoint(checkpoint, Path("checkpoints"))
-        self.checkpoint, self.design = checkpoint, checkpoint.record.design
-        self.model = Model(self.design)
-        self.session = open_session(self.model.graph)
-        restore(self.session, checkpoint, self.model.variables)
+        loaded = load(checkpoint)
+        self.checkpoint, self.design = loaded.checkpoint, loaded.checkpoint.record.design
+        self.model, self.session = loaded.model, loaded.open_session()
 
     def predict(self, picture: Source) -> Prediction:
         """Read a file, a Pillow image or an array. Raises InputError if that cannot be done."""
@@ -101,18 +67,6 @@ class Predictor:
         layers = {layer.name: layer.output for layer in self.model.layers}
         outputs = self.model.run(self.session, layers, image[None])
         return {name: output[0] for name, output in outputs.items()}
-
-    def first_convolution(self, image: np.ndarray) -> dict[str, np.ndarray] | None:
-        """The first convolution's padded input, kernels and biases, if the network has one."""
-        operations = self.model.graph.get_operations()
-        if not (op := next((op for op in operations if op.type == "Conv2D"), None)):
-            return None
-        biases = op.outputs[0].consumers()[0].inputs[1]
-        fetches = {"input": op.inputs[0], "kernels": op.inputs[1], "biases": biases}
-        parts = self.model.run(self.session, fetches, image[None])
-        extra = len(parts["kernels"]) - 1 if op.get_attr("padding") == b"SAME" else 0
-        sides = extra // 2, extra - extra // 2
-        return {**parts, "input": np.pad(parts["input"][0], [sides, sides, (0, 0)])}
 
     def weights(self) -> dict[str, np.ndarray]:
         return self.session.run(self.model.variables)

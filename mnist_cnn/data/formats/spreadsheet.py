@@ -1,5 +1,6 @@
 """CSV as Kaggle ships digits: a label and 784 pixels on each row."""
 
+import csv
 import re
 from collections.abc import Iterator
 from itertools import chain, dropwhile
@@ -8,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from mnist_cnn.data.dataset import Examples, as_pixels, check_size, labelled
-from mnist_cnn.data.table import read_rows
 from mnist_cnn.errors import InputError
 
 PIXELS = 28 * 28
@@ -16,7 +16,7 @@ NUMBER = re.compile(r"\s*[+-]?\d+([.,]\d*)?([eE][+-]?\d+)?\s*")
 
 
 def read_csv(path: Path) -> Examples:
-    rows: Iterator[tuple[int, list[str]]] = dropwhile(lambda r: _is_title(r[1]), read_rows(path))
+    rows: Iterator[tuple[int, list[str]]] = dropwhile(lambda r: _is_title(r[1]), _read_rows(path))
     line, first = next(rows, (0, []))
     if not first:
         raise InputError(f"{path}: no rows of a label and {PIXELS} pixels")
@@ -68,3 +68,21 @@ def _class_name(place: str, cell: str) -> str:
     if NUMBER.fullmatch(cell):
         return f"{float(cell.replace(',', '.')):.15g}"  # 5.0 and 5 are one class
     return cell.strip()
+
+
+def _read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with its line number and without empty cells at its end."""
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        start = file.read(65_536)
+        if "\0" in start:
+            raise InputError(f'{path}: not UTF-8 text; save it as "CSV UTF-8"')
+        file.seek(0)
+        rows = csv.reader(file, delimiter=max(";\t,", key=start.count), skipinitialspace=True)
+        try:
+            for cells in rows:
+                while cells and not cells[-1].strip():
+                    cells.pop()
+                if cells:
+                    yield rows.line_num, cells
+        except csv.Error as error:
+            raise InputError(f"{path}, line {rows.line_num}: {error}") from error

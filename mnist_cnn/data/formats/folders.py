@@ -1,13 +1,14 @@
 """A folder with a subfolder of pictures for each class."""
 
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from mnist_cnn.data.dataset import Examples, check_size, labelled
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.picture import open_picture, resize
+from mnist_cnn.pictures import open_picture, resize
 
 CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 
@@ -60,16 +61,18 @@ def read_pictures(
     check_size(folder, len(files) * int(np.prod(shape)))
     images = np.empty((len(files), *shape), np.uint8)
     names: list[str] = []
+    read = []
     for name, file in files:
         try:
             picture = open_picture(file)
             images[len(names)] = one_digit(picture) if digits else resize(picture, shape)
             names.append(name)
+            read.append(file)
         except InputError as error:
             skipped.append(f"{file}: {error}")
     if empty := {name for name, _ in files} - set(names):
         raise InputError(f"{folder / min(empty)}: this class has no readable pictures")
-    return labelled(folder, images[: len(names)], np.array(names))
+    return replace(labelled(folder, images[: len(names)], np.array(names)), files=np.array(read))
 
 
 def _visible(folder: Path) -> list[Path]:

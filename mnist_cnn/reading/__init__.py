@@ -1,0 +1,1 @@
+"""Using a trained model: answers, scores, and a look inside."""

@@ -1,0 +1,49 @@
+"""Imports point down, as docs/architecture.md shows."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+from conftest import ENVIRONMENT, ROOT
+
+FLOORS = [
+    "errors by_hand",
+    "settings files",
+    "pictures",
+    "handwriting",
+    "data",
+    "networks",
+    "storage",
+    "training reading",
+    "pad figures tf1",
+    "cli",
+    "__main__ __init__",
+]
+FLOOR_OF = {part: floor for floor, parts in enumerate(FLOORS) for part in parts.split()}
+
+
+def imports_of(file):
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "relative imports would escape this test"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_point_down():
+    upwards = []
+    for file in (ROOT / "mnist_cnn").rglob("*.py"):
+        part = file.relative_to(ROOT).parts[1].removesuffix(".py")
+        others = {name.split(".")[1] for name in imports_of(file) if name.startswith("mnist_cnn.")}
+        upwards += [(file, o) for o in others - {part} if FLOOR_OF[o] >= FLOOR_OF[part]]
+    assert upwards == []
+
+
+@pytest.mark.parametrize("module", ["reading.answers", "training.plan", "handwriting.prepare"])
+def test_what_needs_no_tensorflow(module):
+    code = f"import sys, mnist_cnn.{module}; sys.exit('tensorflow' in sys.modules)"
+    assert (
+        subprocess.run([sys.executable, "-c", code], env=ENVIRONMENT, check=False).returncode == 0
+    )

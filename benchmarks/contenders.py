@@ -72,11 +72,11 @@ def pytorch(examples: Examples, precision: str) -> tuple[Work, int]:
 
 
 def batches_only(examples: Examples, precision: str) -> tuple[Work, int]:
-    from mnist_cnn.training.batches import make_batch
+    from mnist_cnn.training.batches import Batches
     from mnist_cnn.training.recipes import RECIPES
 
-    numbers = count()
-    return lambda: make_batch(examples, RECIPES["full"], next(numbers), seed=0), 1
+    numbers, batches = count(), Batches(examples, RECIPES["full"], seed=0)
+    return lambda: batches.at(next(numbers)), 1
 
 
 def main(name: str, precision: str) -> None:

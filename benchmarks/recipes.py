@@ -14,7 +14,7 @@ from scipy.special import log_softmax, softmax
 from mnist_cnn.cli.startup import import_tensorflow
 from mnist_cnn.data.dataset import Examples, hold_out
 from mnist_cnn.data.mnist import load_mnist
-from mnist_cnn.training.batches import make_batch
+from mnist_cnn.training.batches import Batches
 from mnist_cnn.training.recipes import RECIPES, Recipe, make_recipe
 
 LADDER = {
@@ -60,8 +60,8 @@ def _print_result(name: str, scores: np.ndarray, labels: np.ndarray) -> None:
 
 def _distorted(examples: Examples) -> Examples:
     """A stand-in for strangers' handwriting."""
-    everything = replace(RECIPES["full"], batch_size=len(examples))
-    images, labels = make_batch(examples, everything, step=0, seed=0)
+    everything = replace(RECIPES["full"], batch_size=len(examples), non_digits=0)
+    images, labels = Batches(examples, everything, seed=0).at(0)
     return replace(examples, images=255 * images, labels=labels.argmax(axis=1))
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from mnist_cnn.errors import InputError
 
@@ -15,18 +15,30 @@ Source = str | Path | bytes | Image.Image | np.ndarray
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
 
 # Only formats made of pixels. Some others, such as EPS, make Pillow start another program.
-FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "HEIF")
-SUFFIXES = ".png .jpg .jpeg .jfif .bmp .gif .tif .tiff .webp .heic .heif".split()
+FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "AVIF", "HEIF")
+SUFFIXES = ".png .jpg .jpeg .jfif .bmp .gif .tif .tiff .webp .heic .heif .avif".split()
 MAX_PIXELS = 250_000_000  # the largest phone cameras make 200 million
 TOO_LARGE = f"too large: the limit is {MAX_PIXELS // 10**6} megapixels"
+TURNS = {  # for each of EXIF's orientations
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
-def open_picture(source: Source) -> Image.Image:
-    """The picture, upright and opaque. `info["shrunk"]` is by what factor it was made smaller."""
+def open_picture(source: Source, least: int = 1000) -> Image.Image:
+    """The picture, upright and opaque. A JPEG is shrunk, to no less than `least` pixels each way.
+
+    `info` holds by what factor it was `shrunk`, and whether the file `has_more_pages`.
+    """
     if isinstance(source, np.ndarray):
         source = _from_array(source)
     if isinstance(source, Image.Image):
-        return _plain(ImageOps.exif_transpose(source), 1)
+        return _plain(_upright(source).copy(), 1, False)
     if not isinstance(source, bytes) and os.path.isdir(source):
         raise InputError("a folder, not a picture")
     _set_up_pillow()
@@ -42,17 +54,17 @@ def open_picture(source: Source) -> Image.Image:
             if area > MAX_PIXELS:
                 raise InputError(TOO_LARGE)
             if picture.format in ("JPEG", "MPO"):
-                picture.draft(None, (1000, 1000))  # JPEG can decode straight to a smaller size
+                picture.draft(None, (least, least))  # it can decode straight to a smaller size
             shrunk = width / picture.width
+            has_more_pages = picture.format == "TIFF" and getattr(picture, "is_animated", False)
             picture.load()
-            ImageOps.exif_transpose(picture, in_place=True)
-            return _plain(picture, shrunk)
+            return _plain(_upright(picture), shrunk, has_more_pages)
     except InputError:
         raise
     except Image.DecompressionBombError as error:
         raise InputError(TOO_LARGE) from error
     except Image.UnidentifiedImageError as error:
-        raise InputError("not a PNG, JPEG, HEIC, BMP, GIF, TIFF or WebP picture") from error
+        raise InputError("not a PNG, JPEG, HEIC, AVIF, BMP, GIF, TIFF or WebP picture") from error
     except FileNotFoundError as error:
         raise InputError("no such file") from error
     except Exception as error:  # each of Pillow's decoders fails in its own way
@@ -67,7 +79,13 @@ def resize(picture: Image.Image, shape: tuple[int, ...]) -> np.ndarray:
     return np.asarray(small.convert("L" if channels == 1 else "RGB")).reshape(shape)
 
 
-def _plain(picture: Image.Image, shrunk: float) -> Image.Image:
+def _upright(picture: Image.Image) -> Image.Image:
+    """Pillow's exif_transpose rewrites all of the camera's notes, and fails on a mistyped one."""
+    turn = TURNS.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
+    return picture if turn is None else picture.transpose(turn)
+
+
+def _plain(picture: Image.Image, shrunk: float, has_more_pages: bool) -> Image.Image:
     if not picture.width * picture.height:
         raise InputError("the picture has no pixels")
     if picture.mode.startswith(("I", "F")):  # more than 8 bits: convert() would cut them off
@@ -78,7 +96,7 @@ def _plain(picture: Image.Image, shrunk: float) -> Image.Image:
         picture = _on_backdrop(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
     elif picture.mode not in ("L", "RGB"):
         picture = picture.convert("L" if picture.mode == "1" else "RGB")
-    picture.info = {"shrunk": shrunk}
+    picture.info = {"shrunk": shrunk, "has_more_pages": has_more_pages}
     return picture
 
 

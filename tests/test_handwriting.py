@@ -90,7 +90,7 @@ def test_moving_scaling_padding_and_inverting_change_nothing(
 def test_a_line_of_digits_is_a_number(shipped, text, gap):
     result = shipped.predict(draw(text, 60, gap=gap))
     assert result.text == text
-    assert result.confidence == pytest.approx(np.prod([d.confidence for d in result.digits]))
+    assert 0.9 < result.confidence <= np.prod([d.confidence for d in result.digits]) + 1e-9
     for place, digit in enumerate(result.digits):
         left, top, right, bottom = digit.box
         assert (left + right) / 2 == pytest.approx(42 + place * 60 * (0.6 + gap), abs=4)
@@ -100,11 +100,13 @@ def test_a_line_of_digits_is_a_number(shipped, text, gap):
 @pytest.mark.parametrize(
     ("upper", "lower", "gap"), [("12", "34", 8), ("207", "5", 15), ("3", "8", 40)]
 )
-def test_several_lines_are_refused(shipped, upper, lower, gap):
+def test_several_lines(shipped, upper, lower, gap):
     page = placed(draw(upper, 100, margin=0.05), (400, 330), (20, 20))
     page.paste(draw(lower, 100, margin=0.05), (20, 130 + gap))
-    with pytest.raises(InputError, match="several lines"):
-        shipped.predict(page)
+    result = shipped.predict(page)
+    assert result.text == f"{upper}\n{lower}"
+    assert [digit.text for digit in result.digits] == [*upper, *lower]
+    assert result.lines[0].box[3] <= 131 < result.lines[1].box[1]
 
 
 @pytest.mark.parametrize("size", [(1, 1), (28, 28), (300, 200), (3000, 1)])

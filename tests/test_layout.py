@@ -13,7 +13,7 @@ FLOORS = [
     "pictures",
     "handwriting",
     "data",
-    "networks",
+    "networks input_data",
     "storage",
     "training reading",
     "pad figures tf1",

@@ -37,6 +37,11 @@ def sixteen_bits(picture):
     return Image.fromarray(np.asarray(picture.convert("L"), np.uint16) * 200 + 9000)
 
 
+# Turn me right, and a resolution that is text where it should be a fraction.
+MISTYPED = b"Exif\0\0II*\0" + struct.pack(
+    "<IHHHIIHHI4sI", 8, 2, 0x0112, 3, 1, 6, 0x011A, 2, 3, b"72", 0
+)
+
 FORMS = {
     "transparent, dark ink": lambda p: saved(only_ink(p, "black")),
     "transparent, white ink": lambda p: saved(only_ink(p, "white")),
@@ -50,9 +55,11 @@ FORMS = {
     "CMYK": lambda p: saved(p.convert("CMYK"), "JPEG"),
     "progressive": lambda p: saved(p, "JPEG", progressive=True, quality=30),
     "EXIF JPEG": lambda p: sideways(p, "JPEG"),
+    "mistyped EXIF tag": lambda p: saved(p.rotate(90, expand=True), "JPEG", exif=MISTYPED),
     "EXIF HEIC": lambda p: sideways(p, "HEIF"),
     **{
-        kind: lambda p, kind=kind: saved(p, kind) for kind in ("BMP", "GIF", "TIFF", "WEBP", "HEIF")
+        kind: lambda p, kind=kind: saved(p, kind)
+        for kind in ("BMP", "GIF", "TIFF", "WEBP", "HEIF", "AVIF")
     },
     "array": np.asarray,
     "array from 0 to 1": lambda p: np.asarray(p.convert("L")) / 255,

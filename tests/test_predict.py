@@ -11,7 +11,7 @@ from PIL import Image, ImageChops
 from mnist_cnn.cli.answers import line
 from mnist_cnn.cli.main import COMMANDS
 from mnist_cnn.figures.style import CHINESE_FONTS, saved_figure
-from mnist_cnn.reading.answers import Prediction
+from mnist_cnn.reading.answers import Line, of_lines
 from mnist_cnn.reading.inside import importance
 
 
@@ -67,7 +67,7 @@ def test_many_files_folders_and_patterns(cli, here):
 
 
 def test_doubt_is_said_with_the_runner_up():
-    doubtful = Prediction("7", 0.614, False, "1", True, [])
+    doubtful = of_lines([Line("7", 0.614, "1", (0, 0, 9, 9), [])])
     assert line("7.png", doubtful) == "7.png: 7 (61.4%), not sure: could be 1"
 
 

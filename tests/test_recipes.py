@@ -14,7 +14,7 @@ from mnist_cnn.networks.design import Design
 from mnist_cnn.networks.model import Model
 from mnist_cnn.networks.sessions import open_session
 from mnist_cnn.storage.finding import find_checkpoint
-from mnist_cnn.training.batches import make_batch
+from mnist_cnn.training.batches import Batches
 from mnist_cnn.training.calibration import fit_temperature
 from mnist_cnn.training.loop import Trainer
 from mnist_cnn.training.recipes import FOR_NETWORK, FOR_OPTIMIZER, RECIPES, Recipe, make_recipe
@@ -26,7 +26,7 @@ def test_the_lecture_recipe_is_the_lectures(mnist):
     assert {recipe.rate_at(step) for step in (0, 500, 19_999)} == {1e-4}
     assert (recipe.he_init, recipe.label_smoothing, recipe.beta2) == (False, 0, 0.999)
     assert recipe.weight_decay == 0
-    assert np.array_equal(make_batch(mnist.train, recipe, 7, 0)[0], mnist.train.batch(7, 50)[0])
+    assert np.array_equal(Batches(mnist.train, recipe, 0).at(7)[0], mnist.train.batch(7, 50)[0])
 
 
 @given(st.integers(100, 5000))
@@ -108,9 +108,19 @@ def test_the_temperature_is_the_one_that_fits_best(mnist, shipped):
     """SciPy's optimiser, on other distorted digits, must find about the same number."""
     recipe = replace(RECIPES["full"], steps=3000)
     ours = fit_temperature(shipped.model, shipped.session, mnist.train, recipe, seed=0)
-    rows, truth = make_batch(mnist.train, replace(recipe, batch_size=3000), 0, seed=7)
+    rows, truth = Batches(mnist.train, replace(recipe, batch_size=3000), seed=7).at(0)
     scores = shipped.model.scores(shipped.session, 255 * rows)
     best = optimize.minimize_scalar(
         lambda t: -(truth * special.log_softmax(scores / t, axis=1)).sum(), bounds=(0.1, 3)
     )
     assert ours == pytest.approx(best.x, abs=0.06)
+
+
+@given(st.integers(0, 19_999))
+def test_the_default_recipe_adds_non_digits_whose_answer_is_no_idea(mnist, step):
+    rows, targets = Batches(mnist.train, RECIPES["full"], seed=0).at(step)
+    assert rows.shape == (64, 784)
+    assert np.allclose(targets.sum(axis=1), 1)
+    assert (targets[:50].max(axis=1) == 1).all()
+    assert np.isclose(targets[50:].max(axis=1), 0.1).any()
+    assert np.array_equal(rows, Batches(mnist.train, RECIPES["full"], seed=0).at(step)[0])

@@ -36,7 +36,13 @@ def print_error(file: str, cause: str, as_json: bool) -> None:
 
 
 def line(file: str, result: Prediction) -> str:
-    return printable(f"{file}: {result.text} {result.verdict}")
+    """One line of text for each line of writing."""
+    if len(result.lines) == 1:
+        return printable(f"{file}: {result.text} {result.verdict}")
+    said = [f"{file}, line {n}: {one.text} {one.verdict}" for n, one in enumerate(result.lines, 1)]
+    if not result.sure:
+        said.append(f"{file}: {result.verdict}")
+    return "\n".join(map(printable, said))
 
 
 def sketch(digit: Digit, classes: tuple[str, ...]) -> str:

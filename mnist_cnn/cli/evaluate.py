@@ -7,6 +7,7 @@ from mnist_cnn.cli.console import Console, note, table
 from mnist_cnn.cli.options import CHECKPOINT, JSON, figure_path, parse, protect
 from mnist_cnn.cli.startup import load_predictor
 from mnist_cnn.data.formats.folders import find_parts, list_pictures
+from mnist_cnn.data.formats.pages import list_pages
 from mnist_cnn.data.sources import holds_pictures, read_arrays
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import without_home
@@ -15,10 +16,12 @@ from mnist_cnn.settings import PATH, Setting
 from mnist_cnn.storage.finding import Checkpoint, choose_checkpoint, files_of
 
 DATA_HELP = (
-    "a folder with a subfolder for each label, IDX files, a .csv or an .npz "
+    "a folder with a subfolder for each label, or of pages with a .txt each; "
+    "IDX files, a .csv or an .npz "
     "(default: the test part of the model's own data)"
 )
 OUTPUT_HELP = "save the confusion matrix and the worst mistakes as .png, .svg or .pdf"
+LONGEST = 40  # characters of a page's text in a table
 FLAGS = {
     "flags": [
         CHECKPOINT,
@@ -50,17 +53,9 @@ def main(arguments: list[str], console: Console) -> int:
     if score.count == len(score.unreadable):
         raise InputError("none of the files could be read")
     if given.get("json"):
-        unreadable = [{"file": file, "error": cause} for file, cause in score.unreadable.items()]
-        overall = {"count": score.count, "accuracy": score.accuracy}
-        print(json.dumps({**overall, "classes": score.per_class(), "unreadable": unreadable}))
+        print(json.dumps(_as_json(score)))
     else:
-        print(f"Accuracy: {score.accuracy:.2%} of {score.count:,} pictures")
-        if score.unreadable:
-            print(f"Gave no answer, and count as mistakes: {len(score.unreadable):,}")
-        rows = [
-            [k, f"{v['count']:,}", f"{v['accuracy']:.2%}"] for k, v in score.per_class().items()
-        ]
-        print(table([["label", "pictures", "accuracy"], *rows]))
+        _print(score)
     if output:
         from mnist_cnn.figures.mistakes import draw_mistakes
 
@@ -69,15 +64,50 @@ def main(arguments: list[str], console: Console) -> int:
     return 0
 
 
+def _as_json(score: Score) -> dict[str, object]:
+    return {
+        "count": score.count,
+        "accuracy": score.accuracy,
+        "classes": score.per_class(),
+        "unreadable": [{"file": file, "error": cause} for file, cause in score.unreadable.items()],
+        "misread": [{"file": f, "label": a, "text": b} for f, (a, b) in score.misread.items()],
+        "characters": score.characters,
+        "wrong_characters": score.wrong_characters,
+    }
+
+
+def _print(score: Score) -> None:
+    print(f"Accuracy: {score.accuracy:.2%} of {score.count:,} pictures")
+    if score.characters:
+        print(f"Wrong characters: {score.wrong_characters:,} in {score.characters:,}")
+    if score.unreadable:
+        print(f"Gave no answer, and count as mistakes: {len(score.unreadable):,}")
+    rows = [
+        [_brief(label), f"{result['count']:,}", f"{result['accuracy']:.2%}"]
+        for label, result in score.per_class().items()
+    ]
+    print(table([["label", "pictures", "accuracy"], *rows]))
+    if score.misread:
+        rows = [[file, *map(_brief, texts)] for file, texts in score.misread.items()]
+        print("", table([["misread", "label", "read as"], *rows]), sep="\n")
+
+
+def _brief(text: str) -> str:
+    text = text.replace("\n", " / ")
+    return text if len(text) <= LONGEST else text[: LONGEST - 3] + "..."
+
+
 def _score(checkpoint: Checkpoint, source: Path | None) -> Score:
     design = checkpoint.record.design
     if not source:
         test = checkpoint.record.load_data().test
         return score_own_test(load_predictor(checkpoint), test)
     if holds_pictures(source):
+        if design.digits and (pages := list_pages(source)):
+            return score_files(load_predictor(checkpoint), pages)
         files = list_pictures(find_parts(source)[-1])
         for label in sorted({label for label, _ in files} - set(design.classes)):
-            if not (design.digits and set(label) <= set(design.classes)):  # 2026 is a label too
+            if not (design.digits and set(label) <= {*design.classes, *".,- "}):  # -3.5 is one too
                 raise InputError(f"{source}: class '{label}' is not among those of training")
         return score_files(load_predictor(checkpoint), files)
 

@@ -10,6 +10,7 @@ from mnist_cnn.cli.console import Console, note
 from mnist_cnn.cli.options import CHECKPOINT, JSON, parse
 from mnist_cnn.cli.startup import load_predictor
 from mnist_cnn.cli.watching import after_each_line, after_each_save
+from mnist_cnn.data.formats.folders import visible
 from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import SUFFIXES
 from mnist_cnn.settings import SWITCH, Setting
@@ -38,6 +39,8 @@ def main(arguments: list[str], console: Console) -> int:
         for file in files:
             print_error(file, "no such file", as_json)
         return 1
+    for skipped in passed_over(names):
+        note(f"Skipped {skipped}: {'a folder' if skipped.is_dir() else 'not named like a picture'}")
     predictor = load_predictor(choose_checkpoint(given.get("checkpoint"), console.checkpoints))
 
     if loop or watch:
@@ -57,9 +60,17 @@ def expand(names: list[str]) -> list[str]:
     for name in names:
         found = []
         if os.path.isdir(name):
-            inside = (path for path in Path(name).iterdir() if not path.name.startswith("."))
-            found = [str(path) for path in inside if path.suffix.lower() in SUFFIXES]
+            found = [str(path) for path in visible(Path(name)) if _is_picture(path)]
         elif not os.path.exists(name):
             found = glob.glob(name.replace("[", "[[]"))
         files += sorted(found) or [name]
     return files
+
+
+def passed_over(names: list[str]) -> list[Path]:
+    folders = map(Path, filter(os.path.isdir, names))
+    return [path for folder in folders for path in visible(folder) if not _is_picture(path)]
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES

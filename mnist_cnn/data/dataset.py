@@ -8,6 +8,7 @@ import numpy as np
 from mnist_cnn.errors import InputError
 
 DIGITS = tuple("0123456789")
+NO_DIGIT = -1  # the label of a picture that is not one digit
 MNIST_SHAPE = (28, 28, 1)
 MAX_CLASSES = 5000
 MAX_BYTES = 4 * 2**30  # of pixels in one data set: about ninety times MNIST

@@ -8,7 +8,9 @@ import numpy as np
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import PercentFormatter
 
+from mnist_cnn.figures.page import draw_boxes
 from mnist_cnn.figures.style import BLUE, GREY, saved_figure, shorten, show_picture
+from mnist_cnn.handwriting.prepare import prepare
 from mnist_cnn.pictures import open_picture
 from mnist_cnn.reading.answers import Digit, Prediction, percent
 from mnist_cnn.reading.inside import first_convolution, importance
@@ -19,19 +21,26 @@ SIGNED = matplotlib.colormaps["RdBu_r"].with_extremes(bad=GREY)  # grey shows be
 
 
 def draw_explanation(predictor: Predictor, file: Path, result: Prediction, path: Path) -> None:
-    digit = result.digits[0]
-    sheets = _sheets(predictor, digit)
+    digit = min(result.digits, key=lambda digit: digit.confidence)
+    sheets, is_page = _sheets(predictor, digit), len(result.digits) > 1
     heights = [2.0, *(min(WIDTH * len(s) / len(s[0]), 2) + 0.45 for s in sheets.values()), 3.2]
+    if is_page:
+        heights.insert(0, min(2.5 + 0.5 * len(result.lines), 9))
     with saved_figure(path, WIDTH, sum(heights) + 0.6) as figure:
-        title = f"{shorten(file.name, 40)} reads as {shorten(result.text, 30)}"
-        title += "" if result.sure else " (not sure)"
-        title += ": this follows its first digit" if len(result.digits) > 1 else ""
-        figure.suptitle(title, fontsize=18)
+        reading = (
+            shorten(result.text, 30) if len(result.lines) == 1 else f"{len(result.lines)} lines"
+        )
+        title = f"{shorten(file.name, 40)} reads as {reading}"
+        figure.suptitle(title if result.sure else f"{title} (not sure)", fontsize=18)
         figure.set_layout_engine("constrained", w_pad=0.08, h_pad=0.05)
-        top, *middle, bottom = figure.subfigures(
-            len(heights), squeeze=False, height_ratios=heights
-        ).flat
-        draw_steps(top, predictor, file)
+        rows = list(figure.subfigures(len(heights), squeeze=False, height_ratios=heights).flat)
+        if is_page:
+            _heading(rows[0], "What was read. The rest follows the least certain digit")
+            page, beside = rows.pop(0).subplots(1, 2)
+            beside.set_visible(False)  # room for the readings
+            draw_boxes(page, open_picture(file), result)
+        top, *middle, bottom = rows
+        draw_steps(top, predictor, file, digit)
         for row, (heading, sheet) in zip(middle, sheets.items(), strict=True):
             _heading(row, heading)
             largest = np.nanquantile(np.abs(sheet), 0.995) + 1e-9  # so that faint maps show too
@@ -46,12 +55,15 @@ def draw_explanation(predictor: Predictor, file: Path, result: Prediction, path:
         _draw_answer(bottom, predictor, digit)
 
 
-def draw_steps(row: SubFigure, predictor: Predictor, file: Path) -> None:
-    picture, prepared = open_picture(file), predictor.prepare(file)
+def draw_steps(row: SubFigure, predictor: Predictor, file: Path, digit: Digit) -> None:
+    picture = open_picture(file)
     picture.thumbnail((600, 600))
-    seen = prepared.images[0]
-    stages = {name: 255 * stage for name, stage in prepared.stages.items()}
-    stages = {"picture": np.asarray(picture), **stages, f"{seen.shape[1]}×{seen.shape[0]}": seen}
+    stages = {"picture": np.asarray(picture)}
+    if predictor.design.digits:
+        page = prepare(file)
+        for name, stage in {**page.stages, "ink": page.views[0].ink}.items():
+            stages[name] = 255 * stage
+    stages[f"{digit.image.shape[1]}×{digit.image.shape[0]}"] = digit.image
     _heading(row, "From the picture to the network's input")
     for axes, (name, image) in zip(row.subplots(1, len(stages)), stages.items(), strict=True):
         show_picture(axes, image, name, vmin=0, vmax=255)

@@ -49,4 +49,5 @@ def show_picture(axes: Axes, image: np.ndarray, title: str = "", **settings: Any
 
 
 def shorten(name: str, longest: int = 18) -> str:
+    name = name.replace("\n", " / ")
     return name if len(name) <= longest else "…" + name[1 - longest :]

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
+from mnist_cnn.handwriting.filters import dilate
 from mnist_cnn.handwriting.ink import INKED, stroke_width
 from mnist_cnn.handwriting.marks import Mark
 
@@ -17,7 +18,7 @@ def cut_out(ink: np.ndarray, mark: Mark) -> np.ndarray:
     patch = ink[top : mark.bottom + 1, left : mark.right + 1]
     own = np.zeros(patch.shape, bool)
     own[mark.rows - top, mark.columns - left] = True
-    return _trimmed(patch * ndimage.maximum_filter(own, 3))
+    return trimmed(patch * dilate(own, (3, 3)))
 
 
 def even_stroke(digit: np.ndarray) -> np.ndarray:
@@ -30,9 +31,9 @@ def even_stroke(digit: np.ndarray) -> np.ndarray:
     if width < THINNEST:
         inked = ndimage.binary_closing(inked, iterations=2)  # a ragged line measures too thin
         grow = max(0, USUAL * 80 - stroke_width(inked)) / 2
-        return _trimmed(np.clip(grow + 1 - ndimage.distance_transform_edt(~inked), 0, 1))
+        return trimmed(np.clip(grow + 1 - ndimage.distance_transform_edt(~inked), 0, 1))
     depth = ndimage.distance_transform_edt(inked)
-    return _trimmed(np.clip(depth - min((width - 0.18) * 40, depth.max() / 2), 0, 1))
+    return trimmed(np.clip(depth - min((width - 0.18) * 40, depth.max() / 2), 0, 1))
 
 
 def centre(digit: np.ndarray) -> np.ndarray:
@@ -58,6 +59,6 @@ def _scaled(digit: np.ndarray, longest: int) -> np.ndarray:
     )
 
 
-def _trimmed(digit: np.ndarray) -> np.ndarray:
+def trimmed(digit: np.ndarray) -> np.ndarray:
     rows, columns = (np.flatnonzero(digit.max(axis=axis) > 0.1) for axis in (1, 0))
     return digit[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]

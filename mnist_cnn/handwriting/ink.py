@@ -1,85 +1,116 @@
 """Telling ink from paper. The steps take and return [height, width] arrays from 0 to 1."""
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops, ImageFilter
 from scipy import ndimage
 
-from mnist_cnn.errors import InputError
+from mnist_cnn.handwriting.filters import TOUCHING, closing, dilate, quantile
 
 INKED = 0.4  # a pixel above this counts as part of a stroke
 FAINTEST = 0.06  # what is not this much darker than its paper is no ink at all
-TOUCHING = np.ones((3, 3), bool)  # pixels that meet only at a corner are joined too
+ABOVE_GRAIN = 4  # nor is what is not this many times darker than the paper's grain
+PALEST_PEN = 0.12  # nor what is paler than this, as a share of the darkest ink
+DARK_PAPER = 0.2  # brightness
+ONE_SHADE = 0.02  # how much a drawing's paper may vary
+MOST_SHADED = 0.15  # share of a drawing that is neither paper nor full ink. More, and it is a photo
+FAT_DIGIT = 0.15, 0.85  # share of bright pixels at which either shade could be the paper
+FADED = 0.6  # of a stroke's darkness
+WIDEST_MARK = 4  # pens. Anything wider is a shadow
 
 
 def to_grey(picture: Image.Image) -> np.ndarray:
-    """Brightness, or a single colour channel if the pen (yellow, say) shows far better there."""
-    grey = np.asarray(picture.convert("L"), np.float32) / 255
+    """Brightness, changed so that a coloured pen (yellow, say) stands out as well as a grey one."""
+    grey = picture.convert("L")
     if picture.mode == "L":
-        return grey
-    best = max((np.asarray(band, np.float32) / 255 for band in picture.split()), key=_sharpest_edge)
-    return best if _sharpest_edge(best) > 1.5 * _sharpest_edge(grey) else grey
+        return _levels(grey)
+    red, green, blue = picture.split()
+    is_dark = quantile(np.asarray(grey), 0.5) < 255 * DARK_PAPER
+    extreme = ImageChops.lighter if is_dark else ImageChops.darker
+    mixed = Image.blend(grey, extreme(extreme(red, green), blue), 0.5)
+    band = max((red, green, blue), key=_sharpest_edge)  # such as red on blue, which are as bright
+    return _levels(band if _sharpest_edge(band) > 2 * _sharpest_edge(mixed) else mixed)
 
 
 def dark_on_light(grey: np.ndarray) -> np.ndarray:
     """Invert light-on-dark pictures. Around a stroke's edge there is more paper than ink."""
-    around = ndimage.uniform_filter(grey, max(grey.shape) // 2 | 1, mode="nearest")
-    central = np.outer(*map(_hump, grey.shape))  # the middle counts most: tables lie around it
+    return 1 - grey if has_light_ink(grey) else grey
+
+
+def has_light_ink(grey: np.ndarray) -> bool:
+    excess = grey - ndimage.uniform_filter(grey, max(grey.shape) // 2 | 1, mode="nearest")
+    central = np.outer(*map(_hump, grey.shape))  # the middle counts most: desks lie around it
     lighter = total = 1e-9
-    for level, excess, weight in (
-        (grey, grey - around, central),
-        (grey.T, (grey - around).T, central.T),
-    ):
+    for level, above, weight in ((grey, excess, central), (grey.T, excess.T, central.T)):
         edges = (level[1:] - level[:-1]) ** 2 * weight[1:]
-        lighter += (edges * (excess[1:] + excess[:-1])).sum()
+        lighter += (edges * (above[1:] + above[:-1])).sum()
         total += edges.sum()
 
     # A very fat digit has as much ink as paper around its edges. Then the border shows the paper.
     bright = grey > (grey.min() + grey.max()) / 2
-    is_fat = 0.15 < (bright * central).sum() / central.sum() < 0.85
-    border = _border(bright).mean()
-    if is_fat and abs(lighter) < 0.4 * total * np.ptp(grey) and abs(border - 0.5) > 0.15:
-        return 1 - grey if border < 0.5 else grey
-    return 1 - grey if lighter > 0 else grey
+    is_fat = FAT_DIGIT[0] < (bright * central).sum() / central.sum() < FAT_DIGIT[1]
+    is_close = abs(lighter) < 0.4 * total * np.ptp(grey)
+    inside = bright[tuple(slice(side // 30, side - side // 30) for side in grey.shape)]  # any frame
+    border = np.concatenate([inside[0], inside[-1], inside[:, 0], inside[:, -1]]).mean()
+    if is_fat and is_close and abs(border - 0.5) > 0.15:
+        return bool(border < 0.5)
+    return bool(lighter > 0)
 
 
-def remove_paper(grey: np.ndarray) -> np.ndarray:
+def remove_paper(grey: np.ndarray, sheet: np.ndarray | None = None) -> np.ndarray:
     """How much darker each pixel is than the paper around it, in light or in shadow."""
-    side, paper = max(grey.shape), _quantile(grey, 0.9)
-    ink = np.maximum(paper - grey, 0) / max(paper, 0.2)
-    if np.mean((abs(paper - grey) > 0.02) & (ink < 0.7 * ink.max())) < 0.15:
-        return ink  # a clean drawing: its paper is one shade
-    if side < 64:
-        return _dark_marks(grey, widest=side)
-    # A photo: measure the pen, and keep only marks of about its width, which rules out shadows.
-    smooth, reach = ndimage.gaussian_filter(grey, 0.7), min(grey.shape) // 6
-    extended = np.pad(smooth, reach, mode="edge")  # what reaches in from outside becomes wide
-    inner = _dark_marks(extended, widest=2 * reach)[reach:, reach:][: len(grey), : len(grey.T)]
-    pen = stroke_width((inner / inner.max()) ** 3) if inner.max() > FAINTEST else 0
-    return _dark_marks(smooth, widest=max(round(4 * pen) + 5, side // 16))
+    sample = grey[::3, ::3] if min(grey.shape) > 100 else grey
+    if sheet is not None:  # cover the desk with more paper
+        sample = grey[sheet][::3]
+        grey = np.where(sheet, grey, np.float32(quantile(sample, 0.9)))
+    ink = _darker_than_paper(grey, sample)
+    return ink if sheet is None else ink * sheet
 
 
-def remove_surroundings(ink: np.ndarray) -> np.ndarray:
-    """Erase a frame or a table edge: what runs along a whole side, if there is ink elsewhere."""
-    side, level = min(ink.shape), max(FAINTEST, INKED * _border(ink).max())
-    if side < 40 or (_border(ink) > level).sum() < 0.9 * side:
-        return ink
-    marks, _ = ndimage.label(ink > level, TOUCHING)
-    contact = np.bincount(_border(marks))[1:]
-    outside = np.isin(marks, np.flatnonzero(contact >= 0.9 * side) + 1)
-    rest = np.where(ndimage.maximum_filter(outside, 5 + side // 50), 0, ink)
-    return rest if (rest > max(0.1, 0.2 * ink.max())).sum() > side / 8 else ink
+def _darker_than_paper(grey: np.ndarray, sample: np.ndarray) -> np.ndarray:
+    paper = quantile(sample, 0.9)
+    is_shaded = (abs(paper - sample) > ONE_SHADE) & (paper - sample < 0.7 * (paper - grey.min()))
+    if is_shaded.mean() < MOST_SHADED:
+        return np.maximum(paper - grey, 0) / max(paper, DARK_PAPER)
+    levels = (grey * 255).astype(np.uint8)
+    if max(grey.shape) < 64:
+        return _black_top_hat(levels, widest=2 * max(grey.shape))
+
+    # A photo. Measure the pen, and keep only marks of about its width.
+    levels = np.asarray(Image.fromarray(levels).filter(ImageFilter.SMOOTH))
+    reach = min(grey.shape) // 6 + 1
+    extended = np.pad(levels, reach, mode="edge")  # what reaches in from outside becomes wide
+    inner = _black_top_hat(extended, widest=2 * reach)[reach:-reach, reach:-reach]
+    pen = pen_width(inner) if inner.max() > FAINTEST else 0
+    return _black_top_hat(levels, max(round(WIDEST_MARK * pen) + 5, min(max(grey.shape) // 16, 31)))
+
+
+def faintest_ink(ink: np.ndarray) -> float:
+    """The level below which a pixel is only the paper's grain or pattern."""
+    darkest, grain = float(ink.max()), quantile(ink, 0.5)
+    above_grain = min(ABOVE_GRAIN * grain, INKED * darkest)
+    return max(FAINTEST / 2, PALEST_PEN * darkest, above_grain)
 
 
 def even_contrast(ink: np.ndarray) -> np.ndarray:
-    """Make the main stroke's darkness 1, be it pencil or marker."""
-    grain = _quantile(ink, 0.5)
-    marks, count = ndimage.label(ink > max(0.02, min(5 * grain, INKED * ink.max())), TOUCHING)
-    if count:
-        main = ink[marks == np.bincount(marks.ravel(), ink.ravel() ** 2)[1:].argmax() + 1]
-        darkness = _quantile(main[main > main.max() / 2], 0.6)
-    if not count or darkness < min(FAINTEST + 6 * grain, 0.3):  # it must stand out from the grain
-        raise InputError("no ink found")
-    return np.minimum(ink / darkness, 1)
+    """Make each stroke's own darkness 1, so that pencil counts beside marker."""
+    patches, _ = ndimage.label(ink > faintest_ink(ink), TOUCHING)
+    places = np.flatnonzero(patches)
+    numbers, levels = patches.flat[places], ink.flat[places]
+    weights = levels * levels * levels  # so that a stroke's core counts, and not its soft edge
+    darkness = (
+        np.bincount(numbers, weights * levels)[numbers] / np.bincount(numbers, weights)[numbers]
+    )
+    over_grain = 1.5 * ABOVE_GRAIN * quantile(ink, 0.5)
+    stands_out = darkness > min(FAINTEST + over_grain, 0.3)
+    if stands_out.any():  # faint writing has even fainter points
+        stands_out |= darkness > max(over_grain, darkness.max() / 4)
+    # A stroke may fade. Then compare it with its own surroundings.
+    reach = 2 * round(pen_width(ink)) + 3
+    nearby = dilate((255 * ink).astype(np.uint8), (reach, reach)).flat[places] / 255
+    darkness = np.clip(nearby, FADED * darkness, darkness)
+    even = np.zeros(ink.shape, np.float32)
+    even.flat[places] = stands_out * np.minimum(levels / darkness, 1)
+    return even
 
 
 def stroke_width(ink: np.ndarray) -> float:
@@ -90,25 +121,31 @@ def stroke_width(ink: np.ndarray) -> float:
     return float(2 * ink.sum() / (np.sqrt(down**2 + across**2).sum() + 1e-6))
 
 
-def _dark_marks(grey: np.ndarray, widest: int) -> np.ndarray:
-    # "Closing" paints over every dark mark narrower than `widest`, which leaves the bare paper.
-    paper = ndimage.grey_closing(grey, size=widest | 1)
-    ink = (paper - grey) / np.maximum(paper, 0.2)
-    return np.maximum(ink - _quantile(ink, 0.2), 0)  # grain makes all paper look a little dark
+def pen_width(ink: np.ndarray) -> float:
+    """The same for the darkest strokes of a whole page, more roughly and more quickly."""
+    dark = ink > ink.max() / 2
+    outline = np.count_nonzero(dark[1:] != dark[:-1]) + np.count_nonzero(
+        dark[:, 1:] != dark[:, :-1]
+    )
+    return 2.5 * np.count_nonzero(dark) / max(outline, min(ink.shape))  # steps overstate an outline
 
 
-def _quantile(values: np.ndarray, share: float) -> float:
-    sample = np.sort(values.ravel()[:: values.size // 5000 + 1])  # far quicker than np.quantile
-    return float(sample[int(share * len(sample))])
+def _black_top_hat(levels: np.ndarray, widest: int) -> np.ndarray:
+    """Closing paints over each dark mark that is narrower than `widest`, and leaves bare paper."""
+    paper = closing(levels, (widest | 1, widest | 1))
+    ink = np.divide(paper - levels, paper.clip(int(255 * DARK_PAPER)), dtype=np.float32)
+    ink -= quantile(ink, 0.2)  # grain makes all paper look a little dark
+    return np.maximum(ink, 0, out=ink)
 
 
-def _border(image: np.ndarray) -> np.ndarray:
-    return np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])
+def _levels(grey: Image.Image) -> np.ndarray:
+    return np.divide(np.asarray(grey), 255, dtype=np.float32)
 
 
 def _hump(length: int) -> np.ndarray:
     return np.hanning(length).astype(np.float32) + 0.02
 
 
-def _sharpest_edge(grey: np.ndarray) -> float:
-    return max(float(np.abs(g[2:] - g[:-2]).max(initial=0)) for g in (grey, grey.T))
+def _sharpest_edge(band: Image.Image) -> int:
+    levels = np.asarray(band)[::2, ::2].astype(np.int16)
+    return max(int(np.abs(np.diff(levels, axis=axis)).max(initial=0)) for axis in (0, 1))

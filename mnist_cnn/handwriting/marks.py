@@ -1,107 +1,177 @@
-"""Connected patches of ink, and dropping those that are not writing."""
+"""Marks: the connected components of the ink. Lengths without a unit are in digit heights."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.ink import INKED, TOUCHING
+from mnist_cnn.handwriting.filters import TOUCHING, dilate
+from mnist_cnn.handwriting.ink import pen_width, stroke_width
 
-MAX_MARKS = 200  # more than any one line of digits has
+MARKED = 0.45  # of a stroke's own darkness
+TIGHT_CROP = 0.5  # of the picture's height. Writing this tall may well touch the edges
+TALL = 0.55  # marks of this height may be digits by themselves
+SAME_PEN = 0.45  # the least darkness of a stroke from the main pen
+BRIDGE = 0.05  # marks that are closer than this, and than a pen's width, are one
+EDGE = 0.015  # of the picture
+SLIVER, INTRUDER = 4, 2.5  # at the edge: the shape of a sliver, and the size of what is no digit
+MAX_MARKS = 20_000
+DUST = 0.04  # smaller marks are dropped
+PALE, PALE_DUST = 0.2, 0.45  # so are those that are this pale and smaller than that
+SMALLEST_FRAMED = 0.06  # of a ring's height: what is smaller inside it is a speck in a 0
 
 
 @dataclass(eq=False)
 class Mark:
-    """Some inked pixels: a stroke at first, and a whole digit once its strokes are joined."""
+    """Some inked pixels: a stroke, a piece of one, or several together."""
 
     rows: np.ndarray
     columns: np.ndarray
+    darkness: float = 1.0  # 1 is as dark as the main writing
+    at_edge: bool = False  # it reaches in from outside the picture
 
     def __post_init__(self) -> None:
         self.top, self.bottom = int(self.rows.min()), int(self.rows.max()) + 1
         self.left, self.right = int(self.columns.min()), int(self.columns.max()) + 1
         self.height, self.width = self.bottom - self.top, self.right - self.left
+        self.x, self.y = (self.left + self.right) / 2, (self.top + self.bottom) / 2
+        self.box = self.left, self.top, self.right, self.bottom
         self.size, self.area = max(self.height, self.width), len(self.rows)
 
-    def __add__(self, other: "Mark") -> "Mark":
-        return Mark(np.append(self.rows, other.rows), np.append(self.columns, other.columns))
+    def part(self, which: np.ndarray) -> "Mark":
+        return Mark(self.rows[which], self.columns[which], self.darkness, self.at_edge)
 
-    def gaps(self, other: "Mark") -> tuple[int, int]:
-        """The space between the two boxes, down and across. It is negative where they overlap."""
-        down = max(self.top, other.top) - min(self.bottom, other.bottom)
-        return down, max(self.left, other.left) - min(self.right, other.right)
+    @property
+    def pen(self) -> float:
+        """The width of its strokes, in pixels."""
+        patch = np.zeros((self.height + 2, self.width + 2))
+        patch[self.rows - self.top + 1, self.columns - self.left + 1] = 1
+        return stroke_width(patch)
 
-    def distance(self, other: "Mark") -> float:
-        """The gap at its narrowest, judged from up to 300 pixels of each mark."""
-        i, j = (slice(None, None, mark.area // 300 + 1) for mark in (self, other))
-        down, across = self.rows[i, None] - other.rows[j], self.columns[i, None] - other.columns[j]
-        return float(np.sqrt((down**2 + across**2).min())) - 1
+    def gap(self, other: "Mark") -> int:
+        """The pixels between the two boxes, sideways. Below zero, they overlap."""
+        return max(self.left, other.left) - min(self.right, other.right)
 
-    def encloses(self, other: "Mark") -> bool:
-        if self.height <= other.height or self.width <= other.width:
-            return False
-        beside = self.columns[self.rows == (other.top + other.bottom) // 2]
-        in_line = self.rows[self.columns == (other.left + other.right) // 2]
-        sides = (
-            beside < other.left,
-            beside >= other.right,
-            in_line < other.top,
-            in_line >= other.bottom,
+
+def together(marks: list[Mark]) -> Mark:
+    if len(marks) == 1:
+        return marks[0]
+    largest = max(marks, key=lambda mark: mark.area)
+    rows = np.concatenate([mark.rows for mark in marks])
+    columns = np.concatenate([mark.columns for mark in marks])
+    return Mark(rows, columns, largest.darkness, largest.at_edge)
+
+
+def find_marks(ink: np.ndarray, darkness: np.ndarray | None = None) -> list[Mark]:
+    """`darkness` is the ink from before its contrast was evened."""
+    marks = _components(ink > MARKED, ink if darkness is None else darkness)
+    if not marks:
+        return []
+    usual = _weighted_median([mark.darkness for mark in marks], _weights(marks))
+    for mark in marks:
+        mark.darkness /= usual
+    if len(marks) > 1:
+        marks = _join_crumbs(marks, ink)
+    height = writing_height(marks)
+    for mark in marks:
+        if height > TIGHT_CROP * len(ink) and mark.height > height / 4:
+            mark.at_edge = False
+    return marks
+
+
+def _components(inked: np.ndarray, darkness: np.ndarray) -> list[Mark]:
+    numbers, count = ndimage.label(inked, TOUCHING)
+    if count > MAX_MARKS:
+        raise InputError("too many marks to be a page of digits")
+    places = np.flatnonzero(inked)
+    places = places[np.argsort(numbers.flat[places], kind="stable")]
+    starts = np.flatnonzero(np.diff(numbers.flat[places])) + 1
+    (height, width), marks = inked.shape, []
+    for own in np.split(places, starts) if count else []:
+        rows, columns = np.divmod(own, width)
+        mark = Mark(rows, columns, max(float(darkness[rows, columns].mean()), 1e-3))
+        margin = min(mark.top, mark.left, height - mark.bottom, width - mark.right)
+        mark.at_edge = margin <= 1 + EDGE * min(height, width)
+        marks.append(mark)
+    return marks
+
+
+def _join_crumbs(marks: list[Mark], ink: np.ndarray) -> list[Mark]:
+    """Pencil and chalk leave crumbs. Join dark marks that nearly touch, unless two are digits."""
+    dark, result = np.zeros(ink.shape, bool), []
+    for mark in marks:
+        dark[mark.rows, mark.columns] = mark.darkness > SAME_PEN
+    reach = round(min(BRIDGE * writing_height(marks), pen_width(dark)) / 2 + 0.2)
+    numbers, _ = ndimage.label(dilate(dark, (2 * reach + 1, 2 * reach + 1)), TOUCHING)
+    groups = defaultdict(list)
+    for mark in marks:
+        if mark.darkness > SAME_PEN:
+            groups[numbers[mark.rows[0], mark.columns[0]]].append(mark)
+        else:
+            result.append(mark)
+    for group in groups.values():
+        whole = together(group)
+        digits = sum(mark.height > TALL * whole.height for mark in group)
+        result += group if digits > 1 else [whole]
+    return result
+
+
+def writing_height(marks: list[Mark]) -> float:
+    """How tall the digits are, in pixels. Large, dark marks have the most say."""
+    return _weighted_median([mark.height for mark in marks], _weights(marks))
+
+
+def drop_dust(marks: list[Mark]) -> list[Mark]:
+    height = writing_height(marks)
+    return [m for m in marks if m.size >= height * (DUST if m.darkness > PALE else PALE_DUST)]
+
+
+def drop_surroundings(marks: list[Mark]) -> list[Mark]:
+    """Drop what lies at the picture's edge and cannot be a digit: the desk, the end of a frame."""
+    height = writing_height(marks)
+
+    def is_no_digit(mark: Mark) -> bool:
+        is_sliver = mark.size > SLIVER * min(mark.height, mark.width)
+        might_be_a_one = abs(mark.height / height - 1) < 0.3
+        return not might_be_a_one and (is_sliver or mark.height > INTRUDER * height)
+
+    return [mark for mark in marks if not (mark.at_edge and is_no_digit(mark))]
+
+
+def drop_rings(marks: list[Mark]) -> list[Mark]:
+    """Drop a ring, or a rough box, that is drawn round other marks."""
+    top, left, bottom, right = np.array([(m.top, m.left, m.bottom, m.right) for m in marks]).T
+    kept = []
+    for ring in marks:
+        within = (
+            (top > ring.top) & (bottom < ring.bottom) & (left > ring.left) & (right < ring.right)
         )
-        return all(side.any() for side in sides)
-
-
-def find_marks(ink: np.ndarray) -> list[Mark]:
-    inked = ink > INKED
-    bridged = ndimage.maximum_filter(inked, 3) & (ink > INKED / 3)  # a stroke may fade in places
-    numbers, count = ndimage.label(bridged, TOUCHING)
-    if count > 10:  # pencil and chalk leave crumbs: bridge the tiny gaps between them too
-        bridged = ndimage.maximum_filter(bridged, 1 + min(ink.shape) // 100)
-        numbers, _ = ndimage.label(bridged, TOUCHING)
-    places = ndimage.value_indices(numbers * inked, ignore_value=0).values()
-    return [Mark(*place) for place in sorted(places, key=lambda p: -len(p[0]))[: 2 * MAX_MARKS]]
-
-
-def drop_specks(marks: list[Mark], ink: np.ndarray) -> list[Mark]:
-    """Drop what is tiny, or small and faint."""
-    largest = max(marks, key=lambda mark: mark.area * mark.size)
-    scale = min(largest.size, 2 * largest.height)
-    kept = [
-        m for m in marks if m.size >= scale * (0.08 if ink[m.rows, m.columns].max() > 0.65 else 0.3)
-    ]
-    if len(kept) > MAX_MARKS:
-        raise InputError("too many marks to be one line of digits")
+        if not any(_encircles(ring, marks[at]) for at in np.flatnonzero(within)):
+            kept.append(ring)
     return kept
 
 
-def drop_frames(marks: list[Mark]) -> list[Mark]:
-    """Drop a box or a ring drawn round the writing."""
+def _encircles(ring: Mark, inner: Mark) -> bool:
+    """Seen from the inner mark, the ring fills nearly all directions, and keeps its distance."""
+    is_long = inner.height**2 > 3 * inner.area or inner.height > ring.height / 4  # unlike a dot
+    if inner.height < SMALLEST_FRAMED * ring.height or inner.darkness < PALE or not is_long:
+        return False
+    around = (ring.columns - inner.x) + 1j * (ring.rows - inner.y)
+    directions = np.unique(np.angle(around, deg=True) // 15)
+    return len(directions) >= 20 and abs(around).min() > 0.2 * ring.height
 
-    def frames(a: Mark, b: Mark) -> bool:  # a 0 may have a loose end inside, but close to its ring
-        return b.height > 0.2 * a.height and a.encloses(b) and a.distance(b) > 0.06 * a.height
 
-    return [a for a in marks if not any(frames(a, b) for b in marks)]
+def _weights(marks: list[Mark]) -> np.ndarray:
+    """How much each mark looks like the main writing. A corner of the desk does not."""
+    lengths = np.array([min(m.height, 6 * m.width + m.height // 2) * m.darkness**3 for m in marks])
+    heights = np.array([mark.height for mark in marks])
+    at_edge = np.array([mark.at_edge for mark in marks])
+    return lengths * heights * np.where(at_edge, 0.05, 1)
 
 
-def drop_intruders(marks: list[Mark], height: int, width: int) -> list[Mark]:
-    """Drop what only reaches in from outside: a corner of the table, the end of a line."""
-
-    def edges(mark: Mark) -> tuple[bool, bool]:
-        return mark.top == 0 or mark.bottom == height, mark.left == 0 or mark.right == width
-
-    main = max((m for m in marks if not any(edges(m))), key=lambda m: m.area, default=None)
-    if not main or (main.size < 0.25 * max(m.size for m in marks) and main.size < 0.1 * height):
-        return marks  # the writing itself touches the edge
-
-    def intrudes(mark: Mark) -> bool:
-        level, upright = edges(mark)
-        has_margin = main.height < 0.7 * height  # in a tight crop, a 1 may well lie on the edge
-        is_sliver = (level and mark.height < 0.03 * height) or (
-            upright and mark.width < 0.04 * height
-        )
-        is_corner = level and upright and mark.area > 0.45 * mark.height * mark.width
-        is_far = mark.distance(main) > 0.5 * main.size
-        return (has_margin and (is_sliver or is_corner)) or (is_far and mark.gaps(main)[0] > 0)
-
-    return [mark for mark in marks if not (any(edges(mark)) and intrudes(mark))]
+def _weighted_median(values: list[float], weights: np.ndarray) -> float:
+    order = np.argsort(values)
+    running = weights[order].cumsum()
+    return values[order[np.searchsorted(running, running[-1] / 2)]]

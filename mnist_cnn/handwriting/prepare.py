@@ -1,99 +1,133 @@
-"""The steps from a picture to 28x28 digits, in order."""
+"""The steps from a picture to lines of marks, in order."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.centring import centre, cut_out, even_stroke
-from mnist_cnn.handwriting.doubts import is_noise, looks_written, misses_something
-from mnist_cnn.handwriting.ink import (
-    dark_on_light,
-    even_contrast,
-    remove_paper,
-    remove_surroundings,
-    to_grey,
-)
-from mnist_cnn.handwriting.ruling import remove_ruling
-from mnist_cnn.handwriting.splitting import split
-from mnist_cnn.pictures import Box, open_picture
+from mnist_cnn.handwriting.ink import has_light_ink, remove_paper, to_grey
+from mnist_cnn.handwriting.marks import TALL, together
+from mnist_cnn.handwriting.paper import find_sheet
+from mnist_cnn.handwriting.splitting import split_at_gaps
+from mnist_cnn.handwriting.views import View, find_views
+from mnist_cnn.pictures import Box, Source, open_picture
 
-WORKING_PIXELS = 160_000  # larger pictures are shrunk first: the steps need no more
-
-
-@dataclass(frozen=True)
-class Prepared:
-    images: list[np.ndarray]  # what the network is shown: [28, 28, 1] for each digit
-    boxes: list[Box]
-    plausible: bool  # it looks like clean handwriting, so the network's confidence counts
-    stages: dict[str, np.ndarray]  # the picture after each step, for figures
+# In pixels:
+FIRST_LOOK = 200_000  # a larger picture is shrunk to this at first
+CLOSEST_LOOK = 8_000_000
+WHOLE_PAGE = 1_500_000  # a closer look that would be larger leaves the empty margins out
+SHORTEST_SIDE = 80  # a smaller picture is enlarged
+TOO_SMALL, WANTED = 24, 34  # digit heights
+MAX_DIGITS = 3000
 
 
-def prepare(picture: Image.Image) -> Prepared:
-    whole = (0, 0, picture.width, picture.height)
-    found = _prepare_part(picture, whole)
-    left, top = (min(box[side] for box in found.boxes) for side in (0, 1))
-    right, bottom = (max(box[side] for box in found.boxes) for side in (2, 3))
-    margin = bottom - top + 4 * _shrink_factor(whole)
-    if _shrink_factor(whole) > 1 and bottom - top < 32 * _shrink_factor(whole):
-        # Shrinking left the writing too few pixels, so look again, closer.
-        near = max(left - margin, 0), max(top - margin, 0)
-        far = min(right + margin, picture.width), min(bottom + margin, picture.height)
-        return _prepare_part(picture, (*near, *far))
-    return found
+@dataclass(eq=False)
+class Page:
+    views: list[View]
+    region: Box  # the part of the user's picture that the views show
+    scale: float  # the views' pixels for each of the picture's
+    stages: dict[str, np.ndarray] = field(repr=False)  # the picture after each step, for figures
+    has_more_pages: bool
+
+    def box(self, view: View, corners: Box) -> Box:
+        """From a view's pixels back to the picture's."""
+        left, top, right, bottom = self.region
+        x, y = view.unturned(corners)
+        x, y = (x / self.scale + left).clip(left, right), (y / self.scale + top).clip(top, bottom)
+        return round(x.min()), round(y.min()), round(x.max()), round(y.max())
 
 
-def find_ink(picture: Image.Image) -> dict[str, np.ndarray]:
-    """The picture after each step. The last one, "ink", is 1 on strokes and 0 on paper."""
-    grey = dark_on_light(to_grey(picture))
-    marks = remove_paper(grey)
-    unruled = remove_ruling(marks)
-    ink = even_contrast(remove_surroundings(unruled))
-    return {"dark on light": grey, "paper removed": marks, "lines erased": unruled, "ink": ink}
+def prepare(source: Source) -> Page:
+    """Look at the whole picture first, and then more closely if the writing is small."""
+    picture = open_picture(source)
+    width, height = (round(side * picture.info["shrunk"]) for side in picture.size)
+    whole = 0, 0, width, height
+    scale = min(max(1, SHORTEST_SIDE / min(width, height)), 3, _scale_for(FIRST_LOOK, whole))
+    if (width, height) == (28, 28):
+        scale = 1
+    elif scale < 1:  # shrinking by a whole number is the quickest
+        scale = 1 / picture.info["shrunk"] / math.ceil(1 / scale / picture.info["shrunk"])
+    page = _look(picture, whole, scale)
+
+    for _ in range(2):
+        if not (closer := _closer_look(page, whole)):
+            break
+        if closer[1] * picture.info["shrunk"] > 1.5:
+            picture = open_picture(source, least=math.ceil(closer[1] * min(width, height)))
+        page = _look(picture, *closer)
+    if not page.views:
+        raise InputError("no ink found")
+    if sum(len(line.tall) for line in page.views[0].lines) > MAX_DIGITS:
+        raise InputError(f"too much writing: the limit is {MAX_DIGITS:,} digits on a page")
+    return page
 
 
-def one_digit(picture: Image.Image) -> np.ndarray:
-    images = prepare(picture).images
-    if len(images) > 1:
-        raise InputError(f"expected one digit, found {len(images)}")
-    return images[0]
+def one_digit(source: Source) -> np.ndarray:
+    """For a picture that is known to hold one digit, so that no network is needed: [28, 28, 1]."""
+    view = prepare(source).views[0]
+    parts = [digit for line in view.lines for digit in split_at_gaps(line)]
+    main = max(parts, key=lambda part: part.height * part.darkness * (1 - 0.8 * part.at_edge))
+    is_beside = [
+        max(main.gap(part), part.top - main.bottom, main.top - part.bottom) < 0.3 * main.height
+        for part in parts
+    ]
+    digit = together([part for part, beside in zip(parts, is_beside, strict=True) if beside])
+    found = sum(p.height > TALL * digit.height and not p.at_edge for p in parts)
+    if found > 1 and (not all(is_beside) or digit.width > 1.2 * digit.height):
+        raise InputError(f"expected one digit, found {found}")
+    return view.image(digit)
 
 
 def load_digit(path: str | Path) -> np.ndarray:
     """A picture of one digit as the lecture's network takes it: 784 numbers from 0 to 1."""
     try:
-        return one_digit(open_picture(path)).ravel() / np.float32(255)
+        return one_digit(path).ravel() / np.float32(255)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def _prepare_part(picture: Image.Image, part: Box) -> Prepared:
-    factor = _shrink_factor(part)
-    stages = find_ink(picture.reduce(factor, part))
-    marks, left_over = split(stages["ink"])
-    digits = [cut_out(stages["ink"], mark) for mark in marks]
-    evened = [even_stroke(digit) for digit in digits]
-    doubtful = is_noise(stages["lines erased"]) or misses_something(marks, left_over)
-    x, y, right, bottom = part
-    return Prepared(
-        images=[centre(digit) for digit in evened],
-        boxes=[
-            (
-                x + mark.left * factor,
-                y + mark.top * factor,
-                min(x + mark.right * factor, right),
-                min(y + mark.bottom * factor, bottom),
-            )
-            for mark in marks
-        ],
-        plausible=not doubtful and all(map(looks_written, marks, evened)),
-        stages={**stages, "cut out": digits[0], "even stroke": evened[0]},
+def _look(picture: Image.Image, region: Box, scale: float) -> Page:
+    left, top, right, bottom = region
+    size = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
+    box = tuple(
+        min(side / picture.info["shrunk"], most)
+        for side, most in zip(region, picture.size * 2, strict=True)
     )
+    how = Image.Resampling.BICUBIC if scale * picture.info["shrunk"] > 0.6 else Image.Resampling.BOX
+    grey = to_grey(picture.resize(size, how, box, reducing_gap=1))  # type: ignore[arg-type]
+
+    sheet = find_sheet(grey)
+    step = math.ceil(math.sqrt(grey.size / FIRST_LOOK / 2))
+    if not sheet.is_light if sheet else has_light_ink(grey[::step, ::step]):
+        grey = 1 - grey
+    ink = remove_paper(grey, sheet.inside if sheet else None)
+    views = find_views(ink, is_one_digit=picture.size == (28, 28))
+    stages = {"dark on light": grey, "paper removed": ink}
+    return Page(views, region, scale, stages, picture.info["has_more_pages"])
 
 
-def _shrink_factor(part: Box) -> int:
-    width, height = part[2] - part[0], part[3] - part[1]
-    return math.ceil(max(math.sqrt(width * height / WORKING_PIXELS), max(width, height) / 2000))
+def _closer_look(page: Page, whole: Box) -> tuple[Box, float] | None:
+    """The region and the scale at which the digits would be large enough."""
+    if whole[2:] == (28, 28):
+        return None
+    if not page.views:  # perhaps the writing is too fine to have shown
+        scale = min(1, _scale_for(WHOLE_PAGE, whole))
+        return (whole, scale) if scale > 1.5 * page.scale else None
+    view = page.views[0]
+    if view.height >= TOO_SMALL:
+        return None
+    scale, region = min(page.scale * WANTED / view.height, 3), whole
+    if scale > _scale_for(WHOLE_PAGE, whole):
+        writing = together([mark for line in view.lines for mark in line.tall + line.short])
+        margin = max(round(4 * view.height), 20)
+        around = writing.left - margin, writing.top - margin
+        region = page.box(view, (*around, writing.right + margin, writing.bottom + margin))
+    scale = min(scale, _scale_for(CLOSEST_LOOK, region))
+    return (region, scale) if scale > 1.2 * page.scale else None
+
+
+def _scale_for(pixels: int, region: Box) -> float:
+    return math.sqrt(pixels / max(1, (region[2] - region[0]) * (region[3] - region[1])))

@@ -1,53 +1,77 @@
-"""From ink to separate digits, left to right."""
-
-from itertools import combinations, pairwise
+"""Taking ink apart: simply, where there are gaps, or by cutting through digits that touch."""
 
 import numpy as np
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.marks import Mark, drop_frames, drop_intruders, drop_specks, find_marks
+from mnist_cnn.handwriting.lines import Line, find_lines
+from mnist_cnn.handwriting.marks import Mark, drop_dust, drop_rings, find_marks, together
+
+# In digit heights:
+NARROWEST_GAP = 0.12  # between two digits, when there is no network to ask
+CUT_EVERY = 1 / 7
+STRIP = 1 / 9
+SIDESTEP = 0.35  # what moving a cut one pixel sideways costs; crossing a pixel of ink costs 1
 
 
 def split(ink: np.ndarray) -> tuple[list[Mark], list[Mark]]:
-    """The digits, and the marks left over."""
-    marks = drop_frames(drop_specks(find_marks(ink), ink))
-    marks = join_strokes(drop_intruders(marks, *ink.shape))
-    line = max(mark.height for mark in marks)
-    digits = sorted((m for m in marks if m.height >= 0.4 * line), key=lambda m: m.left + m.right)
-    if any(a.gaps(b)[0] > -0.1 * min(a.height, b.height) for a, b in pairwise(digits)):
-        raise InputError("several lines of writing; crop the picture to one line")
-    return digits, [mark for mark in marks if mark not in digits]
+    """The digits, judged by their gaps alone, and the marks left over."""
+    if not (marks := find_marks(ink)):
+        raise InputError("no ink found")
+    lines, strays = find_lines(drop_dust(drop_rings(marks)))
+    digits = [digit for line in lines for digit in split_at_gaps(line)]
+    return digits, strays
 
 
-def join_strokes(marks: list[Mark]) -> list[Mark]:
-    """Join the strokes of one digit, such as a 5 and its roof, the closest first."""
-    line = max(marks, key=lambda mark: mark.height * mark.area).height  # how tall the writing is
-    crowded = sum(mark.height >= 0.5 * line for mark in marks) > 2  # surely several digits
-    near = [(a, b) for a, b in combinations(marks, 2) if max(a.gaps(b)) < 0.6 * line]
-    digit_of = {mark: mark for mark in marks}
-    for distance, a, b in sorted(((a.distance(b), a, b) for a, b in near), key=lambda t: t[0]):
-        a, b = digit_of[a], digit_of[b]
-        if a is not b and distance < _allowed_gap(a, b, line, crowded):
-            both = a + b
-            digit_of = {m: both if digit in (a, b) else digit for m, digit in digit_of.items()}
-    return list(dict.fromkeys(digit_of.values()))
+def split_at_gaps(line: Line) -> list[Mark]:
+    groups: list[Mark] = []
+    for mark in sorted(line.tall + line.short, key=lambda mark: mark.left):
+        if groups and groups[-1].gap(mark) < NARROWEST_GAP * line.height:
+            groups[-1] = together([groups[-1], mark])
+        else:
+            groups.append(mark)
+    shortest = min(mark.height for mark in line.tall)
+    return [group for group in groups if group.height >= shortest]
 
 
-def _allowed_gap(a: Mark, b: Mark, line: int, crowded: bool) -> float:
-    """How far apart two marks may be, in pixels, and still be one digit."""
-    down, across = a.gaps(b)
-    height, width = a.height + b.height + down, a.width + b.width + across  # of both together
-    shorter, taller = sorted([a.height, b.height])
-    overlap = -across / min(a.width, b.width)
+def cut_straight(mark: Mark, height: float) -> list[Mark]:
+    """Into upright strips. Where two digits lean on each other, the cut must run through ink."""
+    strips = (mark.columns - mark.left) // max(2, round(STRIP * height))
+    return [mark.part(strips == number) for number in np.unique(strips)]
 
-    if shorter < 0.45 * max(taller, line):  # too short to be a digit: a roof, a bar, a crumb
-        return (0.3 if overlap > 0 else 0.2) * max(height, line)
-    if down > -0.3 * shorter and overlap > 0:  # one above the other: two halves, or two lines?
-        if crowded and height > 1.4 * line:
-            return 0
-        return (0.22 if width > 0.45 * height else 0.08) * height
-    if crowded:  # neighbours in a number may stand close
-        return (0.15 if overlap > 0.8 else 0.06) * height if width < 0.95 * height else 0
-    if width > 1.15 * height:  # wide for one digit: they must all but touch
-        return max(1.5, 0.03 * height) if width < 1.45 * height else 0
-    return (0.2 if overlap > 0.5 or shorter < 0.7 * height else 0.11) * height
+
+def cut_along_seams(mark: Mark, height: float) -> list[Mark]:
+    """Seam carving: cut a mark into pieces, along the paths down it that cross the least ink."""
+    rows, columns = mark.rows - mark.top, mark.columns - mark.left
+    costs = np.zeros((mark.height, mark.width))
+    costs[rows, columns] = 1
+    step, middle = max(2, round(CUT_EVERY * height)), mark.height // 2
+    from_above, from_below = _cheapest(costs[: middle + 1]), _cheapest(costs[middle:][::-1])
+
+    # In each stretch of the middle row, start from the cheapest place, and go up and down.
+    total = from_above[-1] + from_below[-1] - costs[middle]
+    stretches = range(step // 2, mark.width - step, step)
+    starts = np.array([at + total[at : at + step].argmin() for at in stretches], int)
+    seams = np.vstack([_follow(from_above, starts)[::-1], _follow(from_below, starts)[1:]])
+
+    pieces = (columns[:, None] > seams[rows]).sum(axis=1)  # how many seams lie to a pixel's left
+    return [mark.part(pieces == number) for number in np.unique(pieces)]
+
+
+def _cheapest(costs: np.ndarray) -> np.ndarray:
+    """For each pixel, the cost of the cheapest path to it from the first row."""
+    totals = np.pad(costs, [(0, 0), (1, 1)], constant_values=np.inf)
+    for row in range(1, len(totals)):
+        before = totals[row - 1]
+        sideways = np.minimum(before[:-2], before[2:]) + SIDESTEP
+        totals[row, 1:-1] += np.minimum(before[1:-1], sideways)
+    return totals[:, 1:-1]
+
+
+def _follow(totals: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The columns of those paths, from the last row back to the first: [rows, paths]."""
+    moves, path = np.array([0, -1, 1]), [starts]
+    for row in totals[-2::-1]:
+        choices = (path[-1][:, None] + moves).clip(0, len(row) - 1)  # [paths, 3]
+        best = (row[choices] + SIDESTEP * abs(moves)).argmin(axis=1)
+        path.append(choices[np.arange(len(starts)), best])
+    return np.array(path)

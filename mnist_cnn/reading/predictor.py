@@ -1,22 +1,18 @@
 """One graph and one session, many predictions."""
 
-import math
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from itertools import islice
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from mnist_cnn.data.dataset import DIGITS
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.prepare import Prepared, prepare
-from mnist_cnn.pictures import Source, open_picture, resize
-from mnist_cnn.reading.answers import SURE, Digit, Prediction
-from mnist_cnn.storage.finding import Checkpoint, choose_checkpoint
+from mnist_cnn.pictures import Source
+from mnist_cnn.reading.answers import Prediction
+from mnist_cnn.reading.readers import DigitReader, GapReader, PhotoReader, Reader
+from mnist_cnn.storage.finding import PRETRAINED, Checkpoint, choose_checkpoint
 from mnist_cnn.storage.loading import load
-
-BATCH = 64  # pictures
 
 
 class Predictor:
@@ -31,28 +27,15 @@ class Predictor:
 
     def predict(self, picture: Source) -> Prediction:
         """Read a file, a Pillow image or an array. Raises InputError if that cannot be done."""
-        prepared = self.prepare(picture)
-        return self._answer(prepared, self.probabilities(np.array(prepared.images)))
+        reader = self._reader()
+        (answer,) = reader.read([reader.prepare(picture)])
+        if isinstance(answer, InputError):
+            raise answer
+        return answer
 
     def predict_many(self, pictures: Iterable[Source]) -> Iterator[Prediction | InputError]:
         """An answer or an error for each picture. Batches make it several times faster."""
-        for batch in self._prepare_batches(iter(pictures)):
-            images = [image for one in batch if isinstance(one, Prepared) for image in one.images]
-            rows = iter(self.probabilities(np.array(images)) if images else [])
-            for one in batch:
-                yield self._answer(one, rows) if isinstance(one, Prepared) else one
-
-    def prepare(self, source: Source) -> Prepared:
-        picture = open_picture(source)
-        if self.design.digits:
-            prepared = prepare(picture)
-        else:
-            prepared = Prepared(
-                [resize(picture, self.design.shape)], [(0, 0, *picture.size)], True, {}
-            )
-        scale = picture.info["shrunk"]
-        boxes = (np.array(prepared.boxes) * scale).round().astype(int).tolist()
-        return replace(prepared, boxes=[tuple(box) for box in boxes])
+        return self._reader().read_many(pictures)
 
     def probabilities(self, images: np.ndarray) -> np.ndarray:
         """[n, classes], for prepared images of shape [n, height, width, channels]."""
@@ -71,35 +54,19 @@ class Predictor:
     def weights(self) -> dict[str, np.ndarray]:
         return self.session.run(self.model.variables)
 
-    def _prepare_batches(self, pictures: Iterator[Source]) -> Iterator[list[Prepared | InputError]]:
-        """A second thread prepares the next batch while the network reads this one."""
-        with ThreadPoolExecutor(max_workers=1) as helper:
-            coming = helper.map(self._try_prepare, islice(pictures, BATCH))
-            while batch := list(coming):
-                coming = helper.map(self._try_prepare, islice(pictures, BATCH))
-                yield batch
+    def _reader(self) -> Reader:
+        design = self.design
+        if not design.digits:
+            return PhotoReader(design, self.probabilities)
+        if not set(design.classes) <= set(DIGITS):  # letters, say: no network knows their cuts
+            return GapReader(design, self.probabilities)
+        finder = self if self.checkpoint.record.can_doubt else shipped()
+        return DigitReader(design, self.probabilities, finder.probabilities)
 
-    def _try_prepare(self, picture: Source) -> Prepared | InputError:
-        try:
-            return replace(self.prepare(picture), stages={})
-        except InputError as error:
-            return InputError(str(error))  # without the traceback, which holds the whole picture
 
-    def _answer(self, prepared: Prepared, rows: Iterable[np.ndarray]) -> Prediction:
-        names, digits = self.design.classes, []
-        for image, box, row in zip(prepared.images, prepared.boxes, rows, strict=False):
-            best, second = np.argsort(-row, kind="stable")[:2]
-            digits.append(Digit(names[best], float(row[best]), names[second], box, row, image))
-        confidence = math.prod(digit.confidence for digit in digits)
-        weakest = min(digits, key=lambda digit: digit.confidence)
-        return Prediction(
-            text="".join(digit.text for digit in digits),
-            confidence=confidence,
-            sure=prepared.plausible and confidence >= SURE,
-            runner_up="".join(d.runner_up if d is weakest else d.text for d in digits),
-            plausible=prepared.plausible,
-            digits=digits,
-        )
+@cache
+def shipped() -> Predictor:
+    return Predictor(PRETRAINED)
 
 
 def predict(picture: Source, checkpoint: str | Path | None = None) -> Prediction:

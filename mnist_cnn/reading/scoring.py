@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from mnist_cnn.reading.predictor import Predictor
 
 NO_ANSWER = "(none)"
+SHOWN_DIGITS = 8
 WORST = 24  # mistakes kept for the figure
 
 
@@ -30,6 +32,9 @@ class Score:
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # (truth, answer)
     worst: list[Mistake] = field(default_factory=list)  # the most confident first
     unreadable: dict[str, str] = field(default_factory=dict)  # file: cause. These are mistakes
+    misread: dict[str, tuple[str, str]] = field(default_factory=dict)  # file: truth, answer
+    characters: int = 0  # in the labels of numbers and pages
+    wrong_characters: int = 0
     skipped: list[str] = field(default_factory=list)  # files that are not pictures
 
     def add(self, truth: str, answer: str, confidence: float, image: np.ndarray) -> None:
@@ -58,8 +63,11 @@ class Score:
 def score_examples(predictor: "Predictor", examples: Examples) -> Score:
     score, names = Score(), predictor.design.classes
     rows = predictor.probabilities(examples.images)
-    for image, label, row in zip(examples.images, examples.labels, rows, strict=True):
-        score.add(examples.classes[label], names[row.argmax()], float(row.max()), image)
+    for at, row in enumerate(rows):
+        truth, answer = examples.classes[examples.labels[at]], names[row.argmax()]
+        score.add(truth, answer, float(row.max()), examples.images[at])
+        if answer != truth and examples.files is not None:
+            score.misread[str(examples.files[at])] = truth, answer
     return score
 
 
@@ -82,10 +90,32 @@ def score_files(predictor: "Predictor", files: list[tuple[str, Path]]) -> Score:
     for (truth, file), result in zip(files, results, strict=True):
         if isinstance(result, InputError) and file.suffix.lower() not in SUFFIXES:
             score.skipped.append(f"{file}: {result}")
-        elif isinstance(result, InputError):
+            continue
+        if isinstance(result, InputError):
             score.unreadable[str(file)] = str(result)
             score.confusion[truth, NO_ANSWER] += 1
+            answer = ""
         else:
-            image = np.hstack([digit.image for digit in result.digits])
-            score.add(truth, result.text, result.confidence, image)
+            answer = like_label(result.text, truth) if predictor.design.digits else result.text
+            image = np.hstack([digit.image for digit in result.digits[:SHOWN_DIGITS]])
+            score.add(truth, answer, result.confidence, image)
+            if answer != truth:
+                score.misread[str(file)] = truth, result.text
+        if predictor.design.digits and len(truth) > 1:
+            score.characters += len("".join(truth.split()))
+            score.wrong_characters += differences(truth, answer)
     return score
+
+
+def like_label(text: str, label: str) -> str:
+    """Spaces count only if the label has some, and a comma is as good as a point."""
+    if " " not in label:
+        text = text.replace(" ", "")
+    return label if text.replace(",", ".") == label.replace(",", ".") else text
+
+
+def differences(truth: str, answer: str) -> int:
+    """How many characters were changed, added or left out."""
+    first, second = ("".join(text.split()).replace(",", ".") for text in (truth, answer))
+    changes = SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
+    return sum(max(b - a, d - c) for kind, a, b, c, d in changes if kind != "equal")

@@ -17,24 +17,35 @@ class Step(NamedTuple):
     learning_rate: float
 
 
-def average(steps: list[Step]) -> Step:
+class Point(NamedTuple):
+    """A point on the curves: the average of the steps since the one before."""
+
+    step: int
+    loss: float
+    accuracy: float
+    learning_rate: float
+    held_out_loss: float | None = None  # measured only at some of the points
+    held_out_accuracy: float | None = None
+
+
+def average(steps: list[Step]) -> Point:
     loss, accuracy = fmean(s.loss for s in steps), fmean(s.accuracy for s in steps)
-    return steps[-1]._replace(loss=loss, accuracy=accuracy)
+    return Point(steps[-1].step, loss, accuracy, steps[-1].learning_rate)
 
 
-def write_curves(prefix: Path, curves: list[Step]) -> None:
+def write_curves(prefix: Path, curves: list[Point]) -> None:
     with open(f"{prefix}.curves.csv", "w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([Step._fields, *curves])
+        csv.writer(file).writerows([Point._fields, *curves])
 
 
-def read_curves(prefix: Path) -> list[Step]:
+def read_curves(prefix: Path) -> list[Point]:
     path = Path(f"{prefix}.curves.csv")
     if not path.exists():
         return []
     try:
         rows = csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines())
-        cells = [Step(**row) for row in rows]  # type: ignore[arg-type]
-        return msgspec.convert(list(map(list, cells)), list[Step], strict=False)
+        cells = [[cell or None for cell in Point(**row)] for row in rows]  # type: ignore[arg-type]
+        return msgspec.convert(cells, list[Point], strict=False)
     except (ValueError, TypeError, csv.Error, msgspec.ValidationError) as error:
         advice = "it is not as training wrote it; put the original back, or delete it"
         raise InputError(f"{path}: {advice}") from error

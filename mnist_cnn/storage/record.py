@@ -14,6 +14,7 @@ from mnist_cnn.errors import InputError
 from mnist_cnn.networks.design import Design
 from mnist_cnn.settings import DEFAULTS, LAYER_DEFAULTS, NETWORKS, Choices, checked
 
+ENOUGH_NON_DIGITS = 200_000
 FORMAT = 2  # docs/checkpoints.md describes each one; every later release must still read them
 
 
@@ -33,6 +34,12 @@ class Record:
     temperature: float = 1.0  # scores are divided by this, so that confidence means what it says
     graph: str | None = None  # the stored graph's SHA-256; None in format 1, which has no graph
     held_out: str | None = field(default=None, repr=False)  # see data/sources.py
+
+    @property
+    def can_doubt(self) -> bool:
+        """Whether it has seen enough non-digits, and learned well enough, to find digits itself."""
+        seen = self.settings.get("non_digits", 0) * self.settings.get("batch_size", 0) * self.step
+        return seen >= ENOUGH_NON_DIGITS and not self.data and (self.test_accuracy or 0) > 0.99
 
     def choices(self) -> Choices:
         """The value that each setting had in this run."""

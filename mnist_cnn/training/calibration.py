@@ -12,19 +12,19 @@ from scipy.special import log_softmax
 
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.networks.model import Model
-from mnist_cnn.training.batches import make_batch
+from mnist_cnn.training.batches import Batches
 from mnist_cnn.training.recipes import Recipe
 
 
 def fit_temperature(
     model: Model, session: tf.Session, examples: Examples, recipe: Recipe, seed: int
 ) -> float:
-    """The temperature that best explains training digits under distortions not seen before."""
+    """The temperature that best explains training pictures under distortions not seen before."""
     if not recipe.label_smoothing:
         return 1.0
     hard = replace(recipe, batch_size=100, styles=True, distortion=1.0, steps=1000)
     count = int(np.clip(recipe.steps // 100, 10, 100))  # better models make fewer mistakes to go by
-    batches = [make_batch(examples, hard, step, seed + 1) for step in range(count)]
+    batches = list(map(Batches(examples, hard, seed + 1).at, range(count)))
     feeds = ({model.x: images, model.keep_prob: 1.0} for images, _ in batches)
     scores = np.concatenate([session.run(model.logits, feed) for feed in feeds])  # [n, classes]
     truth = np.concatenate([labels for _, labels in batches])  # [n, classes]

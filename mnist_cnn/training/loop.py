@@ -7,7 +7,7 @@ import tensorflow.compat.v1 as tf
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.networks.model import Model
 from mnist_cnn.storage.curves import Step
-from mnist_cnn.training.batches import make_batch
+from mnist_cnn.training.batches import Batches
 from mnist_cnn.training.optimizers import minimize
 from mnist_cnn.training.recipes import Recipe
 
@@ -28,7 +28,9 @@ class Trainer:
                 )
             with tf.name_scope("accuracy"):
                 right = tf.equal(tf.argmax(model.logits, 1), tf.argmax(self.y, 1))
-                self.accuracy = tf.reduce_mean(tf.cast(right, tf.float32))
+                is_labelled = tf.floor(tf.reduce_max(self.y, 1))  # 0 for a non-digit
+                right_answers = tf.reduce_sum(tf.cast(right, tf.float32) * is_labelled)
+                self.accuracy = right_answers / tf.reduce_sum(is_labelled)
             with tf.name_scope("train"):
                 self.train_step = minimize(self.loss, self.rate, recipe)
             self.initializer = tf.global_variables_initializer()
@@ -36,8 +38,9 @@ class Trainer:
     def steps(self, session: tf.Session, examples: Examples, seed: int) -> Iterator[Step]:
         """Train to the end of the recipe. The caller can save or print after each step."""
         model, recipe = self.model, self.recipe
+        batches = Batches(examples, recipe, seed)
         for step in range(session.run(self.global_step), recipe.steps):
-            images, labels = make_batch(examples, recipe, step, seed)
+            images, labels = batches.at(step)
             rate = recipe.rate_at(step)
             _, loss, accuracy = session.run(
                 [self.train_step, self.loss, self.accuracy],

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from mnist_cnn.data.dataset import Dataset
+from mnist_cnn.data.dataset import DIGITS, Dataset
 from mnist_cnn.data.sources import load_data
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import without_home
@@ -58,6 +58,8 @@ def _new_plan(choices: Choices, folder: Path) -> Plan:
 
     data = load_data(source, settings["digits"], size, settings["seed"])
     recipe = make_recipe(choices, data.digits)
+    if data.train.classes != DIGITS:  # then one of our non-digits might be one of their classes
+        recipe = replace(recipe, non_digits=0.0)
     design = Design(
         network=network if network in NETWORKS else without_home(network),
         options={name: choices[name] for name in LAYER_DEFAULTS if name in choices},

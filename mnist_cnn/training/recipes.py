@@ -22,6 +22,7 @@ class Recipe:
     weight_decay: float = 0.0  # at each step, weights lose this share times the rate
     label_smoothing: float = 0.0
     styles: bool = False
+    non_digits: float = 0.0  # extra pictures that teach doubt, for each one in the batch
     distortion: float = 0.0
     eased_to: float = 0.5  # share of the distortion that is left near the end
 
@@ -42,7 +43,13 @@ _TUNED = Recipe(
 )
 RECIPES = {
     "full": replace(
-        _TUNED, learning_rate=1e-3, keep_prob=0.8, weight_decay=0.2, distortion=1.0, eased_to=0.25
+        _TUNED,
+        learning_rate=1e-3,
+        keep_prob=0.8,
+        weight_decay=0.2,
+        distortion=1.0,
+        eased_to=0.25,
+        non_digits=0.28,
     ),
     "lecture": Recipe(),
     "quick": replace(
@@ -51,8 +58,9 @@ RECIPES = {
 }
 
 # What each network and optimiser needs in order to train well, whatever the recipe.
-_SMALL = {"weight_decay": 0.0, "eased_to": 0.5}  # full's values are tuned for the lecture's network
-_PLAIN = {"styles": False, "distortion": 0.0, "label_smoothing": 0.0}
+# Full's values are tuned for the lecture's network.
+_SMALL = {"weight_decay": 0.0, "eased_to": 0.5, "non_digits": 0.0}
+_PLAIN = {"styles": False, "non_digits": 0.0, "distortion": 0.0, "label_smoothing": 0.0}
 FOR_NETWORK: dict[str, dict[str, Any]] = {
     "lenet5": _SMALL | {"learning_rate": 3e-3, "paced": False, "label_smoothing": 0.0},
     "lenet5_modern": _SMALL | {"learning_rate": 2e-3, "distortion": 0.5},

@@ -15,12 +15,13 @@ import tensorflow.compat.v1 as tf
 from mnist_cnn.errors import InputError
 from mnist_cnn.networks.sessions import faster_precision, fill, open_session
 from mnist_cnn.storage import graph, saving
-from mnist_cnn.storage.curves import Step, average, read_curves, write_curves
+from mnist_cnn.storage.curves import Point, Step, average, read_curves, write_curves
 from mnist_cnn.storage.finding import Checkpoint, find_checkpoint
 from mnist_cnn.storage.loading import check_fit
 from mnist_cnn.storage.record import write_record
 from mnist_cnn.storage.weights import write_weights
 from mnist_cnn.training.calibration import fit_temperature
+from mnist_cnn.training.held_out import HELD_OUT_EVERY, is_due, sample, with_held_out
 from mnist_cnn.training.interrupts import Interrupts
 from mnist_cnn.training.loop import Trainer
 from mnist_cnn.training.plan import Plan
@@ -28,7 +29,6 @@ from mnist_cnn.training.start import build_model
 from mnist_cnn.training.tensorboard import Board
 
 DIVERGED = 1000  # a loss this high is far beyond even a random start
-CURVE_POINTS = 100
 
 
 class Run:
@@ -54,6 +54,7 @@ class Run:
             self._weights_saver = tf.train.Saver(self.model.variables, max_to_keep=None)
 
         self.curves = read_curves(plan.resumed.prefix) if plan.resumed else []
+        self._held_out = sample(plan.data.test, plan.recipe)
         self.session = open_session(self.model.graph, self.record.precision)
         if weights:
             check_fit(everything, weights)
@@ -110,11 +111,9 @@ class Run:
             if not step.loss < DIVERGED:  # written so that it also catches NaN
                 raise _diverged(f"the loss reached {step.loss:,.0f} at step {step.step:,}")
             recent.append(step)
-            if (total - step.step) % max(1, total // CURVE_POINTS) == 0:  # counted from the end
-                self.curves.append(average(recent))
+            if is_due(step.step, total, every=1):
+                self._add_to_curves(average(recent))
                 recent.clear()
-                if self.board:
-                    self.board.catch_up(self.curves)
             if time.monotonic() - saved_at >= self.plan.settings["save_every"]:
                 with suppress(PermissionError):  # a scanner holds a file: try again next time
                     self._save()
@@ -140,6 +139,13 @@ class Run:
         self.previous = saving.save_finished(self.plan.folder, write)
         self._saved_step = self.step
         return find_checkpoint(self.plan.folder)
+
+    def _add_to_curves(self, point: Point) -> None:
+        if is_due(point.step, self.plan.recipe.steps, every=HELD_OUT_EVERY):
+            point = with_held_out(point, self.model, self.session, self._held_out, self.plan.recipe)
+        self.curves.append(point)
+        if self.board:
+            self.board.catch_up(self.curves)
 
     def _save(self) -> None:
         self._check_weights()

@@ -6,7 +6,7 @@ from pathlib import Path
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.files import patiently, plain_folder
-from mnist_cnn.storage.curves import Step
+from mnist_cnn.storage.curves import Point
 
 
 class Board:
@@ -21,11 +21,11 @@ class Board:
         with graph.as_default():
             self._writer = tf.summary.FileWriter(self._plain.name, graph)
 
-    def catch_up(self, curves: list[Step]) -> None:
+    def catch_up(self, curves: list[Point]) -> None:
         for row in curves[self._rows :]:
             summary = tf.Summary()
             for name, value in row._asdict().items():
-                if name != "step":
+                if name != "step" and value is not None:
                     summary.value.add(tag=name, simple_value=value)
             self._writer.add_summary(summary, row.step)
         self._rows = len(curves)

@@ -15,7 +15,7 @@ CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 def find_parts(folder: Path) -> list[Path]:
     """The train/ and test/ subfolders that exist, or else the folder itself."""
-    inside = {path.name.lower(): path for path in _visible(folder) if path.is_dir()}
+    inside = {path.name.lower(): path for path in visible(folder) if path.is_dir()}
     parts = [
         next((inside[name] for name in names if name in inside), None)
         for names in (("train", "training"), ("test", "testing", "val", "validation"))
@@ -28,7 +28,7 @@ def find_parts(folder: Path) -> list[Path]:
 def list_pictures(folder: Path) -> list[tuple[str, Path]]:
     """Every file with the name of its class."""
     found = []
-    for subfolder in filter(Path.is_dir, _visible(folder)):
+    for subfolder in filter(Path.is_dir, visible(folder)):
         if not (files := _files_below(subfolder)):
             raise InputError(f"{subfolder}: this class has no pictures")
         name = unicodedata.normalize("NFC", subfolder.name)  # macOS stores accents differently
@@ -64,8 +64,7 @@ def read_pictures(
     read = []
     for name, file in files:
         try:
-            picture = open_picture(file)
-            images[len(names)] = one_digit(picture) if digits else resize(picture, shape)
+            images[len(names)] = one_digit(file) if digits else resize(open_picture(file), shape)
             names.append(name)
             read.append(file)
         except InputError as error:
@@ -75,9 +74,9 @@ def read_pictures(
     return replace(labelled(folder, images[: len(names)], np.array(names)), files=np.array(read))
 
 
-def _visible(folder: Path) -> list[Path]:
+def visible(folder: Path) -> list[Path]:
     return sorted(p for p in folder.iterdir() if p.name[0] != "." and p.name.lower() not in CLUTTER)
 
 
 def _files_below(path: Path) -> list[Path]:
-    return [f for inner in _visible(path) for f in _files_below(inner)] if path.is_dir() else [path]
+    return [f for inner in visible(path) for f in _files_below(inner)] if path.is_dir() else [path]

@@ -1,0 +1,267 @@
+"""A seeded regression set: many kinds of picture, each in endless variations.
+
+Each scene takes a Writer, and returns a picture and what it says. To see how well every kind is
+read after changing a number in handwriting/, run `python -m benchmarks.scenes`.
+"""
+
+import numpy as np
+from drawing import draw, photograph, placed, ruled
+from PIL import Image, ImageChops, ImageDraw, ImageOps
+
+
+class Writer:
+    """Writes with MNIST's digits or with a simulated pen, in one size and colour."""
+
+    def __init__(self, examples, seed):
+        self.examples, self.rng = examples, np.random.default_rng(seed)
+        self.height = self.whole(40, 120)
+        self.pen = self.rng.uniform(0.03, 0.1) if self.rng.random() < 0.4 else None
+
+    def whole(self, low, high):
+        return int(self.rng.integers(low, high + 1))
+
+    def share(self, low, high):
+        """Some pixels, in digit heights."""
+        return round(self.height * self.rng.uniform(low, high))
+
+    def number(self, fewest=1, most=1):
+        return "".join(map(str, self.rng.integers(10, size=self.whole(fewest, most))))
+
+    def digit(self, name, height):
+        if self.pen:
+            ink = ImageOps.invert(draw(name, 60, self.pen, margin=0.2).convert("L"))
+        else:
+            at = self.rng.choice(np.flatnonzero(self.examples.labels == int(name)))
+            ink = Image.fromarray(self.examples.images[at, ..., 0]).resize((112, 112))
+        ink = ink.crop(ink.point(lambda level: level > 60).getbbox())
+        scale = height / max(ink.height, 0.8 * ink.width)
+        return ink.resize((max(1, round(ink.width * scale)), round(ink.height * scale)))
+
+    def ink(self, text, gap=(0.15, 0.45)):
+        """One line, light on dark, with a margin of a fifth of a digit."""
+        height, pen = self.height, max(2, round(self.height * (self.pen or 0.12)))
+        line = Image.new("L", (3 * height * (len(text) + 1), 2 * height))
+        canvas, x, foot = ImageDraw.Draw(line), height // 2, 3 * height // 2
+        for character in text:
+            if character == ".":
+                size = pen + self.share(0.04, 0.08)
+                top = foot - size - self.share(0, 0.1)
+                canvas.ellipse([x, top, x + size, top + size], 255)
+                x += size
+            elif character == ",":
+                tail = x, foot + self.share(0.12, 0.25)
+                canvas.line([x + height // 10, foot - self.share(0.08, 0.15), *tail], 255, pen)
+                x += height // 10 + pen // 2
+            elif character == "-":
+                y, length = foot - self.share(0.35, 0.6), self.share(0.35, 0.7)
+                canvas.line([x, y, x + length, y + self.share(-0.05, 0.05)], 255, pen)
+                x += length
+            elif character == " ":
+                x += self.share(1.1, 2)
+            else:
+                digit = self.digit(character, self.share(0.9, 1.05))
+                line.paste(255, (x, foot - digit.height + self.share(-0.05, 0.05)), digit)
+                x += digit.width + (self.share(0.1, 0.2) if digit.width < height / 3 else 0)
+            x += self.share(*gap)
+        return ImageOps.expand(line.crop(line.getbbox()), height // 5)
+
+    def write(self, text, margin=(0.3, 1), colour=None, paper="white", **options):
+        ink = ImageOps.expand(self.ink(text, **options), self.share(*margin))
+        colour = colour or str(self.rng.choice(["black", "navy", "#333", "#a00"]))
+        return ImageOps.colorize(ink, paper, colour)
+
+    def thin(self):
+        return self.whole(1, max(2, self.height // 25))
+
+
+def beside(*pictures):
+    size = sum(picture.width for picture in pictures), max(p.height for p in pictures)
+    row, x = Image.new("RGB", size, "white"), 0
+    for picture in pictures:
+        row.paste(picture, (x, (row.height - picture.height) // 2))
+        x += picture.width
+    return row
+
+
+def stacked(pictures, indents):
+    size = max(p.width for p in pictures) + max(indents), sum(p.height for p in pictures)
+    page, y = Image.new("RGB", size, "white"), 0
+    for picture, indent in zip(pictures, indents, strict=True):
+        page.paste(picture, (indent, y))
+        y += picture.height
+    return page
+
+
+def padded(picture, pixels):
+    return ImageOps.expand(picture, pixels, "white")
+
+
+def tilted(picture, degrees, paper="white"):
+    return picture.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
+
+
+def number(w):
+    return w.write(text := w.number(2, 6)), text
+
+
+def point(w):
+    return w.write(text := f"{w.number(1, 2)}.{w.number(1, 2)}", gap=(0.12, 0.3)), text
+
+
+def comma(w):
+    return w.write(text := f"{w.number(1, 2)},{w.number(1, 2)}", gap=(0.12, 0.3)), text
+
+
+def minus(w):
+    return w.write(text := f"-{w.number(1, 3)}"), text
+
+
+def two_numbers(w):
+    return w.write(text := f"{w.number(1, 3)} {w.number(2, 3)}"), text
+
+
+def touching(w):
+    return w.write(text := w.number(2, 3), gap=(-0.08, -0.02)), text
+
+
+def border(w):
+    picture = w.write(text := w.number(), margin=(0, 0.5))
+    return ImageOps.expand(picture, w.whole(1, 8), str(w.rng.choice(["black", "grey"]))), text
+
+
+def small_in_box(w):
+    picture = w.write(text := w.number(), margin=(0.2, 3))
+    return padded(ImageOps.expand(picture, w.thin(), "black"), w.share(0.2, 1)), text
+
+
+def box_touch(w):
+    picture = w.write(text := w.number(), margin=(0.3, 0.31))
+    bottom = picture.height - w.height // 2 - w.share(0, 0.05)
+    picture = padded(picture, w.height)
+    box = [w.height, w.height, picture.width - w.height, bottom + w.height]
+    ImageDraw.Draw(picture).rectangle(box, outline="black", width=w.thin())
+    return picture, text
+
+
+def ring(w):
+    picture = w.write(text := w.number(), margin=(1, 1.5))
+    x, y, radius, start = picture.width / 2, picture.height / 2, w.share(0.9, 1.15), w.whole(0, 359)
+    box = [x - radius, y - radius, x + radius, y + radius]
+    ImageDraw.Draw(picture).arc(box, start, start + w.whole(325, 360), "black", w.thin() + 1)
+    return picture, text
+
+
+def cell(w, text, width, height):
+    ink = w.write(text, margin=(0, 0)) if text else Image.new("RGB", (1, 1), "white")
+    return placed(ink, (width, height), ((width - ink.width) // 2, (height - ink.height) // 2))
+
+
+def boxes_one_empty(w):
+    text, side, line, apart = w.number(2, 4), w.share(1.6, 2.2), w.thin(), w.share(0, 0.15)
+    boxes = [ImageOps.expand(cell(w, one, side, side), line, "black") for one in [*text, ""]]
+    return padded(beside(*(padded(box, apart) for box in boxes)), w.height // 2), text
+
+
+def comb_field(w):
+    text, side, line = w.number(3, 6), w.share(1.4, 1.9), w.thin()
+    picture = padded(beside(*(cell(w, one, side, side) for one in text)), side)
+    canvas, tooth = ImageDraw.Draw(picture), w.share(0.5, 1.4)
+    canvas.line([side, 2 * side, picture.width - side, 2 * side], "black", line)
+    for x in range(side, picture.width - side + 1, side):
+        canvas.line([x, 2 * side, x, 2 * side - tooth], "black", line)
+    return picture, text
+
+
+def answer_line(w):
+    picture = padded(w.write(text := w.number(1, 3), margin=(0, 0)), 2 * w.height)
+    y, inset = picture.height - 2.2 * w.height + w.share(-0.04, 0.3), w.share(0.3, 1.4)
+    ImageDraw.Draw(picture).line([inset, y, picture.width - inset, y], "black", w.thin())
+    return picture, text
+
+
+def two_pens(w):
+    first, second = w.number(2, 2)
+    pale = str(w.rng.choice(["#bbb", "#999", "orange", "#6cf", "gold"]))
+    pair = [w.write(first, (0, 0.1), "black"), w.write(second, (0, 0.1), pale)]
+    return padded(beside(*pair), w.height // 2), first + second
+
+
+def two_sizes(w):
+    first, second = w.number(), str(w.whole(2, 9))
+    w.height = w.whole(100, 200)
+    large, margin = w.write(first, margin=(0, 0)), w.height // 2
+    w.height = w.share(0.25, 0.5)
+    return padded(beside(large, w.write(second)), margin), first + second
+
+
+def paper_on_desk(w):
+    paper = str(w.rng.choice(["white", "#eed", "#fe7", "#fbd"]))
+    desk = str(w.rng.choice(["#432", "#111", "#567", "#853"]))
+    sheet = w.write(text := w.number(), margin=(0.4, 2.5), paper=paper)
+    picture = ImageOps.expand(tilted(sheet, w.whole(-10, 10), desk), w.share(0.5, 3), desk)
+    return photograph(picture, w.whole(0, 99), shadow=0.15), text
+
+
+def letterbox(w):
+    picture, bar = w.write(text := w.number(), margin=(0.5, 1.5)), w.share(0.5, 3)
+    return ImageOps.expand(picture, (0, bar) if w.whole(0, 1) else (bar, 0), "black"), text
+
+
+def tilted_on_ruled_paper(w):
+    picture = w.write(text := w.number(3, 6), margin=(1, 1.5), colour="navy")
+    picture = tilted(picture, angle := w.whole(-8, 8))
+    picture = ruled(picture, w.share(0.8, 1.6), squared=w.rng.random() < 0.4, tilt=angle)
+    return photograph(picture, w.whole(0, 99), shadow=0.3), text
+
+
+def steep(w):
+    picture = w.write(text := w.number(4, 6))
+    return tilted(picture, w.rng.choice([-1, 1]) * w.whole(12, 32)), text
+
+
+def page(w):
+    lines = [" ".join(w.number(2, 3) for _ in range(w.whole(1, 2))) for _ in range(w.whole(2, 4))]
+    rows = [tilted(w.write(line, (0, 0.2), "navy"), w.rng.uniform(-2, 2)) for line in lines]
+    sheet = padded(stacked(rows, [w.share(0, 1.5) for _ in rows]), w.height)
+    return photograph(tilted(sheet, w.whole(-8, 8)), w.whole(0, 99)), "\n".join(lines)
+
+
+def column(w):
+    lines = [w.number() for _ in range(w.whole(2, 5))]
+    rows = [w.write(line, (0, 0.3), "black") for line in lines]
+    return padded(stacked(rows, [w.share(0, 0.3) for _ in rows]), w.height), "\n".join(lines)
+
+
+def grid(w):
+    rows = [[w.number(2, 2) for _ in range(3)] for _ in range(w.whole(2, 3))]
+    width, height, line = w.share(3.4, 4), w.share(1.5, 2), w.thin()
+    table = [[ImageOps.expand(cell(w, t, width, height), line, "#333") for t in r] for r in rows]
+    sheet = padded(stacked([beside(*row) for row in table], [0] * len(rows)), w.height)
+    picture = photograph(tilted(sheet, w.whole(-5, 5)), w.whole(0, 99), shadow=0.2)
+    return picture, "\n".join(map(" ".join, rows))
+
+
+def small_on_a_large_photo(w):
+    w.height = w.whole(22, 40)
+    picture = w.write(text := w.number(3, 6))
+    sheet = placed(picture, (2400, 1800), (w.whole(50, 1800), w.whole(50, 1600)))
+    light = photograph(Image.new("RGB", (600, 450), "white"), w.whole(0, 99)).resize(sheet.size)
+    return ImageChops.multiply(sheet, light), text
+
+
+SCENES = {
+    scene.__name__: scene
+    for scene in (
+        *(number, point, comma, minus, two_numbers, touching, two_pens, two_sizes),
+        *(border, small_in_box, box_touch, ring, boxes_one_empty, comb_field, answer_line),
+        *(paper_on_desk, letterbox, tilted_on_ruled_paper, steep),
+        *(page, column, grid, small_on_a_large_photo),
+    )
+}
+
+
+def variations(name, examples, count, first_seed=0):
+    """Pairs of a picture and what it says."""
+    kind = list(SCENES).index(name)
+    seeds = range(first_seed, first_seed + count)
+    return [SCENES[name](Writer(examples, [kind, seed])) for seed in seeds]

@@ -1,0 +1,117 @@
+"""Numbers, pages and scenes, and being sure only when right."""
+
+import numpy as np
+import pytest
+from conftest import ROOT
+from drawing import draw, placed
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageDraw, ImageFont
+from scenes import SCENES, beside, stacked, variations
+
+from mnist_cnn import InputError, Predictor
+from mnist_cnn.handwriting import prepare
+from mnist_cnn.reading import answers
+from mnist_cnn.reading.scoring import differences, like_label
+
+COUNT = 12
+FEWEST_RIGHT = {"touching": 7}
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_scene(shipped, mnist, scene):
+    pictures, texts = zip(*variations(scene, mnist.train, COUNT), strict=True)
+    results = list(zip(shipped.predict_many(pictures), texts, strict=True))
+    wrong = [(text, result) for result, text in results if result.text != text]
+    assert COUNT - len(wrong) >= FEWEST_RIGHT.get(scene, 10), wrong
+    assert [(text, result.text) for text, result in wrong if result.sure] == []
+
+
+def printed(text):
+    picture = Image.new("RGB", (160, 220), "white")
+    font = ImageFont.truetype(findfont("DejaVu Sans"), 130)
+    ImageDraw.Draw(picture).text((80, 110), text, "black", font, anchor="mm")
+    return picture
+
+
+def test_letters_and_shapes_are_seldom_sure(shipped):
+    others = "ACEFHKLMNPRTUVWXYaefhkmnrtuvwx+=#%*?&@♥□△☆✓→ΩΦΨ"
+    results = zip(others, shipped.predict_many(map(printed, others)), strict=True)
+    assert len([text for text, result in results if getattr(result, "sure", False)]) <= 2
+
+
+def test_ink_that_was_not_read_is_never_sure(shipped):
+    in_the_line = shipped.predict(beside(draw("4", 100), printed("K"), draw("2", 100)))
+    assert (in_the_line.sure, in_the_line.plausible) == (False, False)
+    heading = shipped.predict(stacked([beside(*map(printed, "HEAT")), draw("42", 100)], [0, 0]))
+    assert (heading.text, heading.sure, heading.doubt) == ("42", False, answers.UNREAD)
+
+
+def test_a_scrollbar_is_not_a_sure_1(shipped):
+    picture = placed(draw("0", 100), (500, 400), (120, 100))
+    ImageDraw.Draw(picture).rectangle([480, 120, 488, 240], "#666")
+    result = shipped.predict(picture)
+    assert result.text == "0" or not result.sure
+
+
+def test_28_by_28_is_one_digit(shipped):
+    assert len(shipped.predict(draw("11", gap=0.1).resize((28, 28))).digits) == 1
+
+
+def test_a_model_that_cannot_doubt_borrows_the_shipped_one(shipped):
+    old = Predictor(ROOT / "tests/stored/format-1")
+    assert shipped.checkpoint.record.can_doubt
+    assert not old.checkpoint.record.can_doubt
+    ours, theirs = (model.predict(draw("3027", gap=0.02)) for model in (shipped, old))
+    assert [digit.box for digit in theirs.digits] == [digit.box for digit in ours.digits]
+    own = old.probabilities(np.array([digit.image for digit in theirs.digits]))
+    assert np.allclose([digit.probabilities for digit in theirs.digits], own, atol=1e-5)
+    assert not old.predict(printed("H")).sure
+
+
+def test_a_page_of_two_thousand_digits_and_the_limit(shipped, monkeypatch):
+    row = draw("0123456789" * 5, 36, gap=0.4, margin=0.3)
+    page = stacked([row] * 40, [0] * 40)
+    assert shipped.predict(page).text == "\n".join(["0123456789" * 5] * 40)
+    monkeypatch.setattr(prepare, "MAX_DIGITS", 40)
+    with pytest.raises(InputError, match="the limit is 40 digits"):
+        shipped.predict(row)
+
+
+def test_the_commands_on_a_page(cli, here):
+    (here / "pages").mkdir()
+    page = stacked([draw("25", 80), draw("360", 80)], [0, 0])
+    for name, text in (("a", "25\r\n360\r\n"), ("b", "25\n361")):
+        page.save(here / f"pages/{name}.png")
+        (here / f"pages/{name}.txt").write_text(text, encoding="utf-8-sig", newline="")
+    said = cli("predict", "pages")
+    assert said.out.splitlines()[1].startswith(
+        f"{here.joinpath('pages/a.png').relative_to(here)}, line 2: 360 ("
+    )
+    assert "a.txt: not named like a picture" in said.err
+    (answer,) = cli("predict", "--json", "pages/a.png").json
+    assert [(line["text"], line["sure"]) for line in answer["lines"]] == [
+        ("25", True),
+        ("360", True),
+    ]
+
+    (score,) = cli("evaluate", "--data=pages", "--json", "--output=score.png").json
+    assert (score["accuracy"], score["characters"], score["wrong_characters"]) == (0.5, 10, 1)
+    assert [one["text"] for one in score["misread"]] == ["25\n360"]
+    assert cli("explain", "pages/a.png").code == 0
+    (here / "pages/b.txt").unlink()
+    cli("evaluate", "--data=pages").refused("has no b.txt")
+
+
+def test_further_pages_of_a_tiff_are_named(cli, here):
+    draw("3").save(here / "scan.tif", save_all=True, append_images=[draw("4")])
+    assert "not sure: this file has more pages" in cli("predict", "scan.tif").out
+
+
+def test_comparing_with_labels():
+    assert like_label("1 2,5", "12.5") == "12.5"
+    assert like_label("125", "1 25") == "125"
+    assert (differences("1234", "1734"), differences("12\n34", "134"), differences("12", "")) == (
+        1,
+        1,
+        2,
+    )

@@ -24,7 +24,7 @@ if any(Path(CHECKPOINT).parent.glob("*.json")) or Path("checkpoints/lecture/unfi
 import numpy as np
 import tensorflow.compat.v1 as tf
 
-from mnist_cnn.data.mnist import load_mnist
+from mnist_cnn import input_data
 from mnist_cnn.handwriting.prepare import load_digit
 
 graph = tf.Graph()
@@ -60,7 +60,7 @@ with graph.as_default():  # 1. Describe the computation. Nothing is computed yet
     accuracy = tf.reduce_mean(tf.cast(tf.equal(prediction, tf.argmax(y, 1)), tf.float32))
 
 with tf.Session(graph=graph) as session:  # 2. Run it.
-    mnist = load_mnist()
+    mnist = input_data.read_data_sets("MNIST_data", one_hot=True)
     if FLAGS.restore:
         try:
             saver.restore(session, CHECKPOINT)
@@ -69,7 +69,7 @@ with tf.Session(graph=graph) as session:  # 2. Run it.
     else:
         session.run(tf.global_variables_initializer())
         for step in range(FLAGS.steps):
-            images, labels = mnist.train.batch(step, size=50)
+            images, labels = mnist.train.next_batch(50)
             if step % 100 == 0:
                 right = session.run(accuracy, feed_dict={x: images, y: labels, keep_prob: 1.0})
                 print(f"step {step} of {FLAGS.steps}: {right:.0%} of this batch right", flush=True)
@@ -78,8 +78,8 @@ with tf.Session(graph=graph) as session:  # 2. Run it.
         saver.save(session, CHECKPOINT, write_meta_graph=False, write_state=False)
 
     scores = []
-    for step in range(40):  # all 10,000 test digits at once would need 3 GB of memory
-        images, labels = mnist.test.batch(step, size=250)
+    for _ in range(40):  # all 10,000 test digits at once would need 3 GB of memory
+        images, labels = mnist.test.next_batch(250)
         scores.append(session.run(accuracy, feed_dict={x: images, y: labels, keep_prob: 1.0}))
     print(f"test accuracy: {np.mean(scores):.2%}")
 

@@ -17,6 +17,8 @@ from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.storage.finding import PRETRAINED
 
 ROOT = Path(__file__).resolve().parent.parent
+if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already keep every core busy
+    os.environ.update(TF_NUM_INTRAOP_THREADS="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}  # before we change it
 
 import_tensorflow()

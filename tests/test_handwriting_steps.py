@@ -63,7 +63,7 @@ def test_shadows_go_and_pencil_counts_beside_marker():
     picture.paste(draw("5", 100, ink="#aaa"), (150, 0))
     ink = even_contrast(ink_of(photograph(picture, grain=1)))
     assert min(ink[:, :150].max(), ink[:, 150:].max()) == 1
-    assert len(find_marks(ink)) == 2
+    assert len([mark for mark in find_marks(ink) if not mark.at_edge]) == 2
 
 
 def test_ruling_goes_and_straight_strokes_stay():

@@ -108,7 +108,9 @@ def test_the_temperature_is_the_one_that_fits_best(mnist, shipped):
     """SciPy's optimiser, on other distorted digits, must find about the same number."""
     recipe = replace(RECIPES["full"], steps=3000)
     ours = fit_temperature(shipped.model, shipped.session, mnist.train, recipe, seed=0)
-    rows, truth = Batches(mnist.train, replace(recipe, batch_size=3000), seed=7).at(0)
+    rows, truth = Batches(
+        mnist.train, replace(recipe, batch_size=3000, non_digits=0.08), seed=7
+    ).at(0)
     scores = shipped.model.scores(shipped.session, 255 * rows)
     best = optimize.minimize_scalar(
         lambda t: -(truth * special.log_softmax(scores / t, axis=1)).sum(), bounds=(0.1, 3)

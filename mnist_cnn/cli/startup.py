@@ -3,6 +3,7 @@
 import gc
 import importlib
 import os
+import sys
 import tempfile
 from typing import TYPE_CHECKING
 
@@ -12,9 +13,16 @@ from mnist_cnn.storage.finding import Checkpoint
 if TYPE_CHECKING:
     from mnist_cnn.reading.predictor import Predictor
 
+# TensorFlow tries to load this, and with it all of Keras. Marked as missing for that moment, it is
+# passed over. Keras still loads when something asks for it.
+KERAS = "keras.src.optimizers"
+
 
 def import_tensorflow() -> None:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    if "tensorflow" in sys.modules:
+        return
+    sys.modules[KERAS] = None  # type: ignore[assignment]
     gc.disable()  # the import makes millions of objects, none of them garbage
     # Some native log lines obey no log level, so catch them where they are written.
     with tempfile.TemporaryFile() as log:
@@ -29,6 +37,7 @@ def import_tensorflow() -> None:
         finally:
             os.dup2(terminal, 2)
             os.close(terminal)
+            del sys.modules[KERAS]
             gc.freeze()
             gc.enable()
 

@@ -4,12 +4,14 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from mnist_cnn.handwriting.filters import dilate
+from mnist_cnn.handwriting.filters import closing, dilate
 from mnist_cnn.handwriting.ink import INKED, stroke_width
 from mnist_cnn.handwriting.marks import Mark
 
 # Stroke width as a share of the digit's size. Nearly all of MNIST lies between the outer two.
 THINNEST, USUAL, THICKEST = 0.075, 0.12, 0.24
+THINNED_TO = 0.18
+CANVAS = 80  # pixels, on which a stroke is redrawn
 
 
 def cut_out(ink: np.ndarray, mark: Mark) -> np.ndarray:
@@ -22,18 +24,19 @@ def cut_out(ink: np.ndarray, mark: Mark) -> np.ndarray:
 
 
 def even_stroke(digit: np.ndarray) -> np.ndarray:
-    """Redraw a hairline or a very fat stroke with MNIST's usual pen."""
+    """Redraw a hairline or a very fat stroke with MNIST's usual pen, by a distance transform."""
     width = stroke_width(digit) / max(digit.shape)
     if THINNEST <= width <= THICKEST:
         return digit
-    large = np.pad(_scaled(digit, 80), 8)
-    inked = large > min(INKED, 0.5 * width * 80) * large.max()  # scaling down fades a hairline
+    large = np.pad(_scaled(digit, CANVAS), CANVAS // 12)
+    inked = large > min(INKED, width * CANVAS / 2) * large.max()  # scaling down fades a hairline
     if width < THINNEST:
-        inked = ndimage.binary_closing(inked, iterations=2)  # a ragged line measures too thin
-        grow = max(0, USUAL * 80 - stroke_width(inked)) / 2
+        inked = closing(inked, (3, 3))  # a ragged line measures too thin
+        grow = max(0, USUAL * CANVAS - stroke_width(inked)) / 2
         return trimmed(np.clip(grow + 1 - ndimage.distance_transform_edt(~inked), 0, 1))
     depth = ndimage.distance_transform_edt(inked)
-    return trimmed(np.clip(depth - min((width - 0.18) * 40, depth.max() / 2), 0, 1))
+    shrink = min((width - THINNED_TO) * CANVAS / 2, depth.max() / 2)
+    return trimmed(np.clip(depth - shrink, 0, 1))
 
 
 def centre(digit: np.ndarray) -> np.ndarray:
@@ -54,9 +57,8 @@ def centre(digit: np.ndarray) -> np.ndarray:
 def _scaled(digit: np.ndarray, longest: int) -> np.ndarray:
     height, width = (max(1, round(side * longest / max(digit.shape))) for side in digit.shape)
     how = Image.Resampling.BICUBIC if max(digit.shape) < 2 * longest else Image.Resampling.BOX
-    return np.asarray(Image.fromarray(digit.astype(np.float32)).resize((width, height), how)).clip(
-        0
-    )
+    scaled = Image.fromarray(digit.astype(np.float32)).resize((width, height), how)
+    return np.maximum(scaled, 0)
 
 
 def trimmed(digit: np.ndarray) -> np.ndarray:

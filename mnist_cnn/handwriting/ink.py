@@ -11,6 +11,7 @@ FAINTEST = 0.06  # what is not this much darker than its paper is no ink at all
 ABOVE_GRAIN = 4  # nor is what is not this many times darker than the paper's grain
 PALEST_PEN = 0.12  # nor what is paler than this, as a share of the darkest ink
 DARK_PAPER = 0.2  # brightness
+DEEP_SHADOW = 0.7  # of the usual light. Brightening darker places any more would show only grain
 ONE_SHADE = 0.02  # how much a drawing's paper may vary
 MOST_SHADED = 0.15  # share of a drawing that is neither paper nor full ink. More, and it is a photo
 FAT_DIGIT = 0.15, 0.85  # share of bright pixels at which either shade could be the paper
@@ -24,6 +25,8 @@ def to_grey(picture: Image.Image) -> np.ndarray:
     if picture.mode == "L":
         return _levels(grey)
     red, green, blue = picture.split()
+    if red.tobytes() == green.tobytes() == blue.tobytes():
+        return _levels(grey)
     is_dark = quantile(np.asarray(grey), 0.5) < 255 * DARK_PAPER
     extreme = ImageChops.lighter if is_dark else ImageChops.darker
     mixed = Image.blend(grey, extreme(extreme(red, green), blue), 0.5)
@@ -133,7 +136,8 @@ def pen_width(ink: np.ndarray) -> float:
 def _black_top_hat(levels: np.ndarray, widest: int) -> np.ndarray:
     """Closing paints over each dark mark that is narrower than `widest`, and leaves bare paper."""
     paper = closing(levels, (widest | 1, widest | 1))
-    ink = np.divide(paper - levels, paper.clip(int(255 * DARK_PAPER)), dtype=np.float32)
+    dimmest = max(255 * DARK_PAPER, DEEP_SHADOW * quantile(paper, 0.5))
+    ink = np.divide(paper - levels, paper.clip(int(dimmest)), dtype=np.float32)
     ink -= quantile(ink, 0.2)  # grain makes all paper look a little dark
     return np.maximum(ink, 0, out=ink)
 

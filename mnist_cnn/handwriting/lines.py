@@ -1,16 +1,16 @@
 """From marks to lines of writing. Lengths without a unit are in digit heights."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from mnist_cnn.handwriting.marks import SAME_PEN, TALL, Mark, writing_height
+from mnist_cnn.handwriting.marks import ALIKE, SAME_PEN, TALL, Mark, writing_height
 
 SMALLEST_WRITING = 0.2  # a line of its own is at least this tall, and
 LEGIBLE = 8  # pixels
 LEAST_OVERLAP = 0.25  # two neighbours in a line share this much of their heights
 REACH_ABOVE, REACH_ASIDE = 0.3, 2.5  # how far from a tall mark a short one may lie
-ALIKE = 0.35  # how much neighbours differ in height
 TILTS = np.radians(np.arange(-40, 41))
 NEIGHBOURS = 6  # each mark votes on the tilt with those that are at most this far away
 ON_THE_LINE = 0.25  # how far a mark's middle strays from its line
@@ -78,11 +78,11 @@ def _chain(marks: list[Mark], slope: float) -> list[Line]:
         else:
             tops[len(chains)], bottoms[len(chains)] = top, bottom
             chains.append([mark])
-    for chain in chains:  # the end of a line may well reach the picture's edge
-        for end, next_in in ((chain[0], chain[:2][-1]), (chain[-1], chain[-2:][0])):
-            is_alike = abs(end.height / next_in.height - 1) < ALIKE and end.darkness > SAME_PEN
-            if is_alike and not next_in.at_edge and end.gap(next_in) < end.height:
-                end.at_edge = False
+    for chain in chains:  # what carries on a line is writing, even at the picture's edge
+        for mark, beside in [*pairwise(chain), *pairwise(chain[::-1])]:
+            is_alike = abs(mark.height / beside.height - 1) < ALIKE and mark.darkness > SAME_PEN
+            if is_alike and not beside.at_edge and mark.gap(beside) < mark.height:
+                mark.at_edge = False
     return [Line(chain, [], writing_height(chain)) for chain in chains]
 
 

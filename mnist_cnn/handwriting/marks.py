@@ -13,6 +13,7 @@ from mnist_cnn.handwriting.ink import pen_width, stroke_width
 MARKED = 0.45  # of a stroke's own darkness
 TIGHT_CROP = 0.5  # of the picture's height. Writing this tall may well touch the edges
 TALL = 0.55  # marks of this height may be digits by themselves
+ALIKE = 0.35  # how much the digits of one writer differ
 SAME_PEN = 0.45  # the least darkness of a stroke from the main pen
 BRIDGE = 0.05  # marks that are closer than this, and than a pen's width, are one
 EDGE = 0.015  # of the picture
@@ -20,6 +21,7 @@ SLIVER, INTRUDER = 4, 2.5  # at the edge: the shape of a sliver, and the size of
 MAX_MARKS = 20_000
 DUST = 0.04  # smaller marks are dropped
 PALE, PALE_DUST = 0.2, 0.45  # so are those that are this pale and smaller than that
+OFF_CENTRE = 0.25  # of a ring's size
 SMALLEST_FRAMED = 0.06  # of a ring's height: what is smaller inside it is a speck in a 0
 
 
@@ -93,7 +95,7 @@ def _components(inked: np.ndarray, darkness: np.ndarray) -> list[Mark]:
         rows, columns = np.divmod(own, width)
         mark = Mark(rows, columns, max(float(darkness[rows, columns].mean()), 1e-3))
         margin = min(mark.top, mark.left, height - mark.bottom, width - mark.right)
-        mark.at_edge = margin <= 1 + EDGE * min(height, width)
+        mark.at_edge = margin <= 1 + min(EDGE * min(height, width), mark.size / 10)
         marks.append(mark)
     return marks
 
@@ -129,15 +131,18 @@ def drop_dust(marks: list[Mark]) -> list[Mark]:
 
 
 def drop_surroundings(marks: list[Mark]) -> list[Mark]:
-    """Drop what lies at the picture's edge and cannot be a digit: the desk, the end of a frame."""
-    height = writing_height(marks)
-
-    def is_no_digit(mark: Mark) -> bool:
+    """Sort out what lies at the picture's edge: writing, the desk, or the end of a frame."""
+    if not any(mark.at_edge for mark in marks):
+        return marks
+    height, pen, kept = writing_height(marks), marks[_weights(marks).argmax()].pen, []
+    for mark in marks:
         is_sliver = mark.size > SLIVER * min(mark.height, mark.width)
-        might_be_a_one = abs(mark.height / height - 1) < 0.3
-        return not might_be_a_one and (is_sliver or mark.height > INTRUDER * height)
-
-    return [mark for mark in marks if not (mark.at_edge and is_no_digit(mark))]
+        is_as_tall = abs(mark.height / height - 1) < ALIKE
+        if mark.at_edge and is_as_tall and not is_sliver and mark.darkness > SAME_PEN:
+            mark.at_edge = mark.pen > (1 + ALIKE) * pen
+        if not mark.at_edge or is_as_tall or not (is_sliver or mark.height > INTRUDER * height):
+            kept.append(mark)
+    return kept
 
 
 def drop_rings(marks: list[Mark]) -> list[Mark]:
@@ -157,6 +162,8 @@ def _encircles(ring: Mark, inner: Mark) -> bool:
     """Seen from the inner mark, the ring fills nearly all directions, and keeps its distance."""
     is_long = inner.height**2 > 3 * inner.area or inner.height > ring.height / 4  # unlike a dot
     if inner.height < SMALLEST_FRAMED * ring.height or inner.darkness < PALE or not is_long:
+        return False
+    if max(abs(inner.x - ring.x) / ring.width, abs(inner.y - ring.y) / ring.height) > OFF_CENTRE:
         return False
     around = (ring.columns - inner.x) + 1j * (ring.rows - inner.y)
     directions = np.unique(np.angle(around, deg=True) // 15)

@@ -33,6 +33,7 @@ COMMA_SHAPE, COMMA_SIZE, COMMA_NOT_TOO_LARGE = (1.4, 1.7), (0.13, 0.2), (0.9, 0.
 COMMA_TOP = 0.4, 0.6
 MINUS_SHAPE, MINUS_SIZE, MINUS_NOT_TOO_LARGE = (1.3, 1.9), (0.15, 0.28), (1.8, 1.3)
 MINUS_DEPTH, DASH_DEPTH = (0.1, 0.3), (0.8, 0.65)  # between digits, a low dash is a hasty point
+ONE_STROKE = 2.4, 1.8  # its thickness in pens
 SIGN_NEAR = 1.5, 0.9  # the gap to the digit after it
 SIGN_CLEAR = 1.3, 0.6  # the share of its width that lies over a digit
 SIGN_DARK = 0.15, 0.35
@@ -45,18 +46,16 @@ def as_digit(mark: Mark, line: Line, is_whole: bool) -> float:
         odds *= max(ramp(mark.width / line.height, *NOT_TOO_WIDE), 0.1)
     elif mark.height >= LEGIBLE and height > 0.15:
         odds = max(odds, SMALL_DIGIT)
+    if mark.at_edge:
+        odds *= LEFT_OUT_AT_EDGE / 4
     return odds * max(ramp(height, *NOT_TOO_TALL), 0.05) * ramp(mark.darkness, *DARK_ENOUGH)
 
 
 def as_one(mark: Mark, line: Line, is_whole: bool) -> float:
     """Any stroke looks like a 1 once it is enlarged, so a 1 must also be of full height."""
-    odds = (
-        ramp(mark.height / line.height, *TALL_ENOUGH)
-        * ramp(mark.darkness, *AS_DARK_AS_WRITING) ** 0.5
-    )
-    return max(odds if is_whole else odds * CUT, 0.01) * (
-        LEFT_OUT_AT_EDGE / 2 if mark.at_edge else 1
-    )
+    odds = ramp(mark.height / line.height, *TALL_ENOUGH)
+    odds *= ramp(mark.darkness, *AS_DARK_AS_WRITING) ** 0.5
+    return max(odds if is_whole else odds * CUT, 0.01)
 
 
 def of_parting(left: Mark, right: Mark, was_cut: bool) -> float:
@@ -67,7 +66,9 @@ def of_parting(left: Mark, right: Mark, was_cut: bool) -> float:
 
 
 def of_joining(left: Mark, right: Mark, line: Line) -> float:
-    return ramp(left.gap(right) / line.height, *GAP_INSIDE)
+    paler, darker = sorted([left.darkness, right.darkness])
+    same_pen = max(ramp(paler / darker, *AS_DARK_AS_WRITING), 0.1)
+    return ramp(left.gap(right) / line.height, *GAP_INSIDE) * same_pen
 
 
 def as_nothing(mark: Mark, height: float) -> float:
@@ -95,11 +96,18 @@ def as_signs(mark: Mark, line: Line) -> dict[str, float]:
     point = ramp(size, *POINT_NOT_TOO_LARGE) * (depth < 1.25) * (not mark.at_edge)
     point *= ramp(mark.area**0.5 / after.pen, *POINT_IN_PENS)
     point *= ramp(mark.size / max(mark.pen, after.pen), *POINT_COMPACT)
+    length, thickness = _length_and_thickness(mark)
+    is_one_stroke = ramp(thickness / mark.pen, *ONE_STROKE)
+    minus *= is_one_stroke
     comma = 0.0
     if before:
         minus *= ramp(depth, *DASH_DEPTH)
         point *= ramp(size, *POINT_SIZE) * ramp(depth, *POINT_DEPTH)
-        comma = ramp(_elongation(mark), *COMMA_SHAPE) * (mark.height > 0.8 * mark.width)
+        comma = (
+            is_one_stroke
+            * ramp(length / thickness, *COMMA_SHAPE)
+            * (mark.height > 0.8 * mark.width)
+        )
         comma *= ramp(size, *COMMA_SIZE) * ramp(size, *COMMA_NOT_TOO_LARGE)
         comma *= ramp((mark.top - top) / height, *COMMA_TOP)
     else:
@@ -113,9 +121,7 @@ def as_signs(mark: Mark, line: Line) -> dict[str, float]:
     return {sign: odds * placed for sign, odds in shapes.items()}
 
 
-def _elongation(mark: Mark) -> float:
-    """Its length over its width, at whatever angle it lies."""
-    if mark.area < 3:
-        return 1.0
-    across, along = np.linalg.eigvalsh(np.cov(mark.rows, mark.columns)) + 0.1
-    return float(np.sqrt(along / across))
+def _length_and_thickness(mark: Mark) -> tuple[float, float]:
+    """Of the bar that is spread out in the same way, at whatever angle it lies."""
+    across, along = np.linalg.eigvalsh(np.cov(mark.rows, mark.columns, ddof=0))
+    return float(np.sqrt(12 * along + 1)), float(np.sqrt(12 * across + 1))

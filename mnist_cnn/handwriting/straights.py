@@ -26,9 +26,6 @@ class Straight:
     def __len__(self) -> int:
         return len(self.columns)
 
-    def row_at(self, column: float) -> float:
-        return float(np.interp(column, self.columns, self.rows))
-
 
 def find_straights(ink: np.ndarray, faintest: float, pen: float) -> list[Straight]:
     """An opening with a long, flat window leaves only what is nearly level."""
@@ -36,6 +33,8 @@ def find_straights(ink: np.ndarray, faintest: float, pen: float) -> list[Straigh
     leeway = round(STEEPEST * length) | 1
     marked = np.pad(ink > faintest, 1)
     level = (opening(dilate(marked, (leeway, 1)), (1, length)) & marked)[1:-1, 1:-1]
+    if not level.any():
+        return []
     numbers, _ = ndimage.label(dilate(level, (3, 3)), TOUCHING)
     found = []
     for number, place in enumerate(ndimage.find_objects(numbers), start=1):
@@ -62,6 +61,8 @@ def erase(ink: np.ndarray, straight: Straight) -> None:
     is_inside = band == straight.rows.round() + offsets
     crossing = opening(seen * is_inside, (straight.thickness + 3 | 1, 1))
     is_near = abs(offsets) <= straight.thickness / 2 + 2
+    leads_up = dilate(seen * is_inside * ~is_near, (straight.thickness + 5 | 1,) * 2)
+    crossing = np.minimum(crossing, leads_up)  # otherwise it is a blot of the line's own
     cleaned = np.where(is_near & (seen < DARKER * straight.darkness), crossing, seen)
     columns = np.broadcast_to(straight.columns, band.shape)
     ink[band[is_inside], columns[is_inside]] = cleaned[is_inside]
@@ -73,10 +74,12 @@ def _trace(patch: np.ndarray, place: tuple[slice, ...]) -> Straight | None:
     thickness = int(quantile(thicknesses[thicknesses > 0], 0.35))
     (bare,) = ((thicknesses > 0) & (thicknesses <= 1.3 * thickness + 1)).nonzero()
     length = patch.shape[1]
-    if length < SLENDER * thickness or len(bare) < SLENDER:
+    core = np.count_nonzero(patch > patch.max(axis=0) / 2, axis=0)  # without any blur
+    if len(bare) < SLENDER or length < SLENDER * quantile(core[bare], 0.5):
         return None
     middles = np.arange(len(patch)) @ patch[:, bare] / patch[:, bare].sum(axis=0)
-    ruler = np.polyval(np.polyfit(bare, middles, 1), bare)
+    along = bare - bare.mean()
+    ruler = middles.mean() + along * (along @ middles) / (along @ along)  # by least squares
     if quantile(abs(middles - ruler), 0.6) > WOBBLE * length + 0.3:
         return None
     middles = ruler + ndimage.median_filter(middles - ruler, SHORTEST)

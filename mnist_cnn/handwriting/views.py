@@ -25,7 +25,7 @@ from mnist_cnn.handwriting.ruling import remove_ruling
 from mnist_cnn.pictures import Box
 
 NEEDS_TURNING = np.radians(10)
-ERASED, TURNED, ALL_ONE = 0.5, 2.0, 0.5  # the odds of each view, against the ink as it is
+ERASED, TURNED, ALL_ONE = 0.3, 2.0, 0.5  # the odds of each view, against the ink as it is
 MOST_STROKES = 8  # in one digit
 FAR_APART = 0.5  # of their heights: lines with this much between them are not one digit
 
@@ -67,7 +67,7 @@ def find_views(ink: np.ndarray, is_one_digit: bool = False) -> list[View]:
     for view in views[:]:
         if abs(view.tilt) > NEEDS_TURNING:
             views += _turned(unruled.ink, view)
-    if unruled.erased and not unruled.is_certain:
+    if not unruled.is_certain:
         views = _view(ink) + views
     return views + [_as_one_digit(v, v.odds * ALL_ONE) for v in views if _might_be_one_digit(v)]
 

@@ -17,7 +17,7 @@ from mnist_cnn.reading.choosing import Choice, Reading, best_readings, best_two
 
 Judge = Callable[[np.ndarray], np.ndarray]  # images → probabilities of the ten digits
 
-CLEARLY_A_DIGIT = 0.97  # such a mark is not cut up, which saves most of the work
+CLEARLY_A_DIGIT = 0.93  # such a mark is not cut up, which saves most of the work
 WORTH_CUTTING = 0.5, 40  # its width, in digit heights
 MOST_CUTS = 200  # digit heights of doubtful ink. A page with more is hardly one of digits
 STRICTNESS = 3  # calibration makes a half-hearted answer look better than it is; this undoes that

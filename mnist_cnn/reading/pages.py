@@ -19,7 +19,9 @@ Reader = Callable[[np.ndarray, np.ndarray, Box], Digit]  # from an image and the
 
 LIKE_A_DIGIT = 0.7  # the two likeliest digits together. Below this it is probably something else
 LEAST_EVIDENCE = 4.0  # for a line; a clear digit gives 7, and one that is pale or at the edge less
-SMALLEST_DIGIT = 9  # pixels in the user's picture
+SHOWING_THROUGH = 0.6  # a paler line may be from the back of the page, so it must be clear
+SCRIBBLE = 7  # the length of a mark's strokes, in heights. An 8 has about 3
+SMALLEST_DIGIT = 7  # pixels in the user's picture
 COULD_BE_WRITING = 0.3, 0.2  # an unread mark's least size in digit heights, and least darkness
 SCROLLBAR = 0.06  # a lone upright stroke this near the side, as a share of the picture's width
 
@@ -75,7 +77,8 @@ def _read_line(page: Page, attempt: Attempt, read: Reader) -> Line:
 def _doubt(page: Page, attempt: Attempt) -> str:
     choices, height = attempt.readings[0].choices, attempt.line.height
     digits = [choice.candidate for choice in choices if choice.candidate.sign is None]
-    if min(_digit_chances(attempt)) < LIKE_A_DIGIT:
+    longest = max(c.mark.area / c.mark.pen / c.mark.size for c in digits)
+    if min(_digit_chances(attempt)) < LIKE_A_DIGIT or longest > SCRIBBLE:
         return answers.NOT_A_DIGIT
     if any(not text and _could_be_writing(c.mark, height) for c, text, _ in choices):
         return answers.UNREAD
@@ -106,6 +109,8 @@ def _text_of(attempts: list[Attempt]) -> str:
 
 def _is_writing(attempt: Attempt) -> bool:
     is_like_digits = np.mean(_digit_chances(attempt)) > LIKE_A_DIGIT
+    if max(mark.darkness for mark in attempt.line.tall) < SHOWING_THROUGH:
+        is_like_digits = np.mean([row.max() for row in attempt.digit_rows()]) > answers.SURE
     return bool(is_like_digits) and attempt.evidence() > LEAST_EVIDENCE
 
 

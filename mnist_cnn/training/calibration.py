@@ -15,6 +15,8 @@ from mnist_cnn.networks.model import Model
 from mnist_cnn.training.batches import Batches
 from mnist_cnn.training.recipes import Recipe
 
+NON_DIGITS_IN_USE = 0.08  # people show it far fewer than training does
+
 
 def fit_temperature(
     model: Model, session: tf.Session, examples: Examples, recipe: Recipe, seed: int
@@ -23,6 +25,7 @@ def fit_temperature(
     if not recipe.label_smoothing:
         return 1.0
     hard = replace(recipe, batch_size=100, styles=True, distortion=1.0, steps=1000)
+    hard = replace(hard, non_digits=min(recipe.non_digits, NON_DIGITS_IN_USE))
     count = int(np.clip(recipe.steps // 100, 10, 100))  # better models make fewer mistakes to go by
     batches = list(map(Batches(examples, hard, seed + 1).at, range(count)))
     feeds = ({model.x: images, model.keep_prob: 1.0} for images, _ in batches)

@@ -1,4 +1,4 @@
-"""What every lesson imports: TensorFlow's 1.x interface, your model, and a way to show pictures."""
+"""What the lessons share: your model, a drawing of a 3, and a way to show pictures."""
 
 import sys
 from pathlib import Path
@@ -17,7 +17,9 @@ import tensorflow.compat.v1 as tf
 from mnist_cnn.reading.predictor import Predictor
 from mnist_cnn.storage.finding import choose_checkpoint
 
-__all__ = ["np", "plt", "show", "tf", "your_model"]
+__all__ = ["THREE", "np", "plt", "show", "tf", "your_model"]
+
+THREE = PROJECT / "lessons" / "three.png"
 
 
 def your_model() -> Predictor:
@@ -34,3 +36,4 @@ def show(pictures: dict[str, np.ndarray]) -> None:
         colours, least = ("gray", 0.0) if picture.min() >= 0 else ("RdBu_r", -most)
         axes.imshow(picture, cmap=colours, vmin=least, vmax=most)
         axes.set(title=name, xticks=[], yticks=[])
+    plt.show()

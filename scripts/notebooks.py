@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 LESSONS = Path(__file__).resolve().parent.parent / "lessons"
+FIRST_CELL = "```python\nimport course  # lets this notebook find the project\n```\n\n"
 SHOWN_RESULT = re.compile(r"^```text\n.*?^```\n|^!\[[^\n]*\n", re.MULTILINE | re.DOTALL)
 
 
@@ -16,7 +17,7 @@ def write_notebooks(folder: Path) -> None:
     for lesson in folder.glob("[0-9]*.md"):
         if not lesson.with_suffix(".ipynb").exists():
             text = SHOWN_RESULT.sub("", lesson.read_text(encoding="utf-8"))  # you make your own
-            jupytext.write(jupytext.reads(text, "md"), lesson.with_suffix(".ipynb"))
+            jupytext.write(jupytext.reads(FIRST_CELL + text, "md"), lesson.with_suffix(".ipynb"))
 
 
 if __name__ == "__main__":

@@ -40,12 +40,16 @@ def same_picture(a, b):
 
 
 def run(lesson, update):
-    os.chdir(lesson.parent)
-    sys.path.insert(0, str(lesson.parent))
+    os.chdir(lesson.parent.parent)  # as if pasted into a file in the project's folder
+    sys.path.insert(0, os.getcwd())
+    from mnist_cnn.cli.startup import import_tensorflow
+
+    import_tensorflow()
     import matplotlib.pyplot as plt
 
     plt.switch_backend("agg")
     plt.rcParams.update({"figure.figsize": (6, 3.4), "figure.constrained_layout.use": True})
+    plt.show = lambda: None
     names = {}
 
     def run_block(block):
@@ -54,9 +58,10 @@ def run(lesson, update):
         printed = re.sub(r" +\n", "\n", captured.getvalue())
         assert len(plt.get_fignums()) == bool(block["picture"]), f"picture?\n{block['code']}"
         if block["picture"]:
-            plt.savefig(drawn := block["picture"] if update else io.BytesIO(), dpi=90)
+            picture = lesson.parent / block["picture"]
+            plt.savefig(drawn := picture if update else io.BytesIO(), dpi=90)
             plt.close()
-            assert same_picture(drawn, block["picture"]), f"{block['picture']} is out of date"
+            assert same_picture(drawn, picture), f"{block['picture']} is out of date"
         assert update or same_output(block["output"] or "", printed), f"{block[0]}\n{printed}"
         output = f"\n```text\n{printed}```\n" if printed else ""
         return f"```python\n{block['code']}```\n{output}{block['link'] or ''}"

@@ -9,7 +9,7 @@ from conftest import ENVIRONMENT, ROOT
 
 FLOORS = [
     "errors by_hand",
-    "settings files",
+    "settings files spreadsheets",
     "pictures",
     "handwriting",
     "data",

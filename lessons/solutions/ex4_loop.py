@@ -1,0 +1,18 @@
+"""One solution for lesson 4."""
+
+import numpy as np
+import tensorflow.compat.v1 as tf
+
+
+def fit_line(xs: np.ndarray, ys: np.ndarray, steps: int) -> list[float]:
+    """The graph is ready. Write the session loop: take `steps` steps, then return [w, b]."""
+    with tf.Graph().as_default():
+        x, y = tf.placeholder(tf.float32, [None]), tf.placeholder(tf.float32, [None])
+        w, b = tf.Variable(0.0), tf.Variable(0.0)
+        loss = tf.reduce_mean((w * x + b - y) ** 2)
+        train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
+        with tf.Session() as session:
+            session.run(tf.global_variables_initializer())
+            for _ in range(steps):
+                session.run(train, feed_dict={x: xs, y: ys})
+            return session.run([w, b])

@@ -39,8 +39,9 @@ def relu(x: np.ndarray) -> np.ndarray:
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
-    odds = np.exp(scores - scores.max())  # subtracting changes nothing, but avoids overflow
-    return odds / odds.sum()
+    highest = scores.max(axis=-1, keepdims=True)
+    odds = np.exp(scores - highest)  # subtracting changes nothing, but avoids overflow
+    return odds / odds.sum(axis=-1, keepdims=True)
 
 
 def lecture_network(image: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:

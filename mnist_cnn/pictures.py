@@ -72,11 +72,12 @@ def open_picture(source: Source, least: int = 1000) -> Image.Image:
         raise InputError(cause) from error
 
 
-def resize(picture: Image.Image, shape: tuple[int, ...]) -> np.ndarray:
-    """All the preparation that pictures other than digits get, in training and in prediction."""
+def resized(source: Source, shape: tuple[int, ...]) -> tuple[np.ndarray, Image.Image]:
+    """All the preparation that pictures other than digits get. Also returns the opened picture."""
     height, width, channels = shape
+    picture = open_picture(source, least=2 * max(height, width))
     small = picture.resize((width, height), Image.Resampling.BILINEAR)
-    return np.asarray(small.convert("L" if channels == 1 else "RGB")).reshape(shape)
+    return np.asarray(small.convert("L" if channels == 1 else "RGB")).reshape(shape), picture
 
 
 def _upright(picture: Image.Image) -> Image.Image:

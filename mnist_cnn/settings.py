@@ -15,7 +15,15 @@ from absl import flags
 from mnist_cnn.errors import InputError
 
 Choices = dict[str, Any]  # the settings that the user gave, by name
-NETWORKS = ("lecture", "lenet5", "lenet5_modern", "dense", "softmax")  # files in networks/
+NETWORKS = (
+    "lecture",
+    "lenet5",
+    "lenet5_modern",
+    "dense",
+    "softmax",
+    "photos",
+)  # files in networks/
+WITHOUT_DROPOUT = ("lenet5", "lenet5_modern", "dense", "softmax")
 
 
 class Kind(NamedTuple):
@@ -82,15 +90,22 @@ SHARE = number(lambda share: 0 < share <= 1, "above 0 and at most 1")
 SECONDS = number(lambda seconds: seconds >= 0, "0 or more")
 
 EVERYDAY = [
-    Setting("recipe", one_of("full", "lecture", "quick"), "how to train; quick is soonest", "full"),
+    Setting(
+        "recipe",
+        one_of("full", "lecture", "quick", "tune"),
+        "how to train; quick is soonest",
+        "full",
+    ),
     Setting("steps", whole(1, 100_000_000), "batches to train on; the schedule stretches to fit"),
     Setting("checkpoint", PATH, "the folder to save in (default: checkpoints/, or one inside it)"),
     Setting("resume", SWITCH, "go on with a run that was stopped", False),
-    Setting("model", NETWORK, "the network", "lecture"),
+    Setting("model", NETWORK, "the network; a folder of photos gets photos", "lecture"),
 ]
 OWN_DATA = [
     Setting("data", PATH, "a folder of pictures or IDX files, a .csv or an .npz"),
     Setting("digits", SWITCH, "the data is handwritten digits, to be prepared like MNIST", False),
+    Setting("start_from", PATH, "go on from this finished model; shipped is the included one"),
+    Setting("mirror", SWITCH, "also train on mirror images, if that never changes a class", False),
     Setting("image_size", whole(4, 512), "scale larger pictures down to this many pixels", 64),
 ]
 LEARNING = [  # each replaces the recipe's value of the same name
@@ -129,7 +144,9 @@ def checked(choices: Choices) -> Choices:
 
     network = result.get("model", "lecture")
     for name in result:
-        needs_lecture = name in LAYER_DEFAULTS or (name == "keep_prob" and network in NETWORKS)
+        needs_lecture = name in LAYER_DEFAULTS or (
+            name == "keep_prob" and network in WITHOUT_DROPOUT
+        )
         if needs_lecture and network != "lecture":
             raise InputError(f"`{name}` does not apply to the network {network}")
     return result

@@ -15,7 +15,8 @@ from PIL import Image
 
 import mnist_cnn
 from mnist_cnn import InputError, Predictor
-from mnist_cnn.data.dataset import hold_out, labelled
+from mnist_cnn.data.checking import labelled
+from mnist_cnn.data.dataset import hold_out
 from mnist_cnn.data.mnist import FOLDER
 from mnist_cnn.data.sources import load_data, read_arrays
 
@@ -118,7 +119,7 @@ BAD_CSV = {
     "line 8: a pixel is not a number": CSV + "1" + ",x" * 784,
     "line 8: the label is empty": CSV + ",1" * 784,
     "no rows": "",
-    "0 pictures": HEADER,
+    "no rows of": HEADER,
     "not UTF-8": CSV.encode("utf-16-le").decode(),
 }
 

@@ -320,7 +320,7 @@ def test_curves_tensorboard_and_compare(cli, here):
     record = json.loads((here / "checkpoints/softmax/model.ckpt.json").read_bytes())
     assert rows[1].split()[-3:] == [f"{record['test_accuracy']:.2%}", "steps=200,", "model=softmax"]
     assert rows[2].split()[:5] == ["$a_b$", "lenet5_modern", "full", "30", "61,706"]
-    assert "<!-- steps=30, model=lenet5_modern -->" in (here / "both.svg").read_text(
+    assert "<!-- steps=30, model=lenet5_modern, held out -->" in (here / "both.svg").read_text(
         encoding="utf-8"
     )
     cli("compare", "softmax", "nothing").refused("nothing")

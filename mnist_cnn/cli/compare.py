@@ -4,14 +4,21 @@ from pathlib import Path
 
 from mnist_cnn.cli.console import Console, duration, note, table
 from mnist_cnn.cli.options import figure_path, parse, protect
+from mnist_cnn.cli.tables import write_csv
 from mnist_cnn.errors import InputError
-from mnist_cnn.settings import DEFAULTS, PATH, Choices, Setting, as_text
+from mnist_cnn.settings import DEFAULTS, PATH, SWITCH, Choices, Setting, as_text
+from mnist_cnn.spreadsheets import as_name
 from mnist_cnn.storage.curves import read_curves
-from mnist_cnn.storage.finding import files_of, find_checkpoint, folder_of
+from mnist_cnn.storage.finding import Checkpoint, files_of, find_checkpoint, folder_of
 from mnist_cnn.storage.record import Record
 from mnist_cnn.training.recipes import make_recipe
 
-FLAGS = {"flags": [Setting("output", PATH, "the plot: .png, .svg or .pdf (default compare.png)")]}
+FLAGS = {
+    "flags": [
+        Setting("output", PATH, "the plot: .png, .svg or .pdf (default compare.png)"),
+        Setting("csv", SWITCH, "print the table as CSV, with plain numbers"),
+    ]
+}
 HEADER = [
     "run",
     "network",
@@ -22,6 +29,7 @@ HEADER = [
     "test accuracy",
     "what differs",
 ]
+CSV_HEADER = "run network recipe steps parameters seconds test_accuracy differences".split()
 
 
 def main(arguments: list[str], console: Console) -> int:
@@ -44,7 +52,10 @@ def main(arguments: list[str], console: Console) -> int:
             curves[difference if tells_apart else f"{name} {difference}".strip()] = points
         else:
             note(f"{name} has no curves to plot.")
-    print(table(rows))
+    if given.get("csv"):
+        write_csv([CSV_HEADER, *map(_csv_row, runs, runs.values(), differences)])
+    else:
+        print(table(rows))
     if curves:
         from mnist_cnn.figures.curves import draw_curves
 
@@ -93,3 +104,10 @@ def _cells(record: Record) -> list[str]:
         [f"{record.step:,}", f"{record.parameters:,}"],
     )
     return [network, record.recipe, *sizes, duration(record.seconds), accuracy]
+
+
+def _csv_row(name: str, run: Checkpoint, difference: str) -> list[object]:
+    record = run.record
+    numbers = [record.step, record.parameters, record.seconds, record.test_accuracy]
+    texts = [as_name(name), as_name(Path(record.design.network).name), as_name(record.recipe or "")]
+    return [*texts, *(numbers if record.recipe else [""] * len(numbers)), as_name(difference)]

@@ -8,6 +8,7 @@ from mnist_cnn.cli.options import CHECKPOINT, JSON, figure_path, parse, protect
 from mnist_cnn.cli.startup import load_predictor
 from mnist_cnn.data.formats.folders import find_parts, list_pictures
 from mnist_cnn.data.formats.pages import list_pages
+from mnist_cnn.data.like_mnist import like_mnist
 from mnist_cnn.data.sources import holds_pictures, read_arrays
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import without_home
@@ -44,7 +45,8 @@ def main(arguments: list[str], console: Console) -> int:
         protect(Path(data).expanduser().rglob("*"), output)
     score = _score(checkpoint, Path(given["data"]) if "data" in given else None)
 
-    if "data" in given and record.held_out and without_home(given["data"]) == record.data:
+    trained_on = [*record.own_data, record.data if record.held_out else None]
+    if "data" in given and without_home(given["data"]) in trained_on:
         note("Most of these are the model's training pictures. For a fair test, leave --data out.")
     for problem in score.skipped:
         note(f"Skipped {problem}")
@@ -100,7 +102,7 @@ def _brief(text: str) -> str:
 def _score(checkpoint: Checkpoint, source: Path | None) -> Score:
     design = checkpoint.record.design
     if not source:
-        test = checkpoint.record.load_data().test
+        test = checkpoint.record.load_data(with_own_data=False).test
         return score_own_test(load_predictor(checkpoint), test)
     if holds_pictures(source):
         if design.digits and (pages := list_pages(source)):
@@ -114,5 +116,9 @@ def _score(checkpoint: Checkpoint, source: Path | None) -> Score:
     examples = read_arrays(source)[-1]
     if examples.shape != design.shape:
         raise InputError(f"{source}: pictures are {examples.shape}; the model takes {design.shape}")
+    notes: list[str] = []
+    examples = like_mnist(source, examples, notes) if design.digits else examples
+    for said in notes:
+        note(said)
     examples = examples.relabelled(design.classes, source)
     return score_examples(load_predictor(checkpoint), examples)

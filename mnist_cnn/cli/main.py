@@ -11,7 +11,7 @@ from mnist_cnn.cli.console import Console, note
 from mnist_cnn.errors import InputError
 from mnist_cnn.settings import SETTINGS
 
-COMMANDS = ("train", "predict", "evaluate", "compare", "explain", "draw", "tf1")
+COMMANDS = ("train", "predict", "evaluate", "compare", "explain", "draw", "export", "tf1")
 SETTING = re.compile(f"`({'|'.join(SETTINGS)}|output|port)`")  # as our messages write them
 
 

@@ -43,9 +43,13 @@ def parse(
 
 
 def figure_path(name: str) -> Path:
+    return output_path(name, ".png", ".svg", ".pdf")
+
+
+def output_path(name: str, *endings: str) -> Path:
     path = Path(name)
-    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"--output must end in .png, .svg or .pdf, not '{path.name}'")
+    if path.suffix.lower() not in endings:
+        raise InputError(f"--output must end in {' or '.join(endings)}, not '{path.name}'")
     if not path.parent.is_dir():
         raise InputError(f"{path.parent}: no such folder")
     return path

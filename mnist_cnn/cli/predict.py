@@ -7,13 +7,14 @@ from pathlib import Path
 
 from mnist_cnn.cli.answers import answer, print_error
 from mnist_cnn.cli.console import Console, note
-from mnist_cnn.cli.options import CHECKPOINT, JSON, parse
+from mnist_cnn.cli.options import CHECKPOINT, JSON, output_path, parse, protect
 from mnist_cnn.cli.startup import load_predictor
+from mnist_cnn.cli.tables import answer_rows, kaggle_rows, write_csv
 from mnist_cnn.cli.watching import after_each_line, after_each_save
 from mnist_cnn.data.formats.folders import visible
 from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import SUFFIXES
-from mnist_cnn.settings import SWITCH, Setting
+from mnist_cnn.settings import PATH, SWITCH, Setting
 from mnist_cnn.storage.finding import choose_checkpoint
 
 FLAGS = {
@@ -21,6 +22,9 @@ FLAGS = {
         Setting("loop", SWITCH, "answer again each time you press Enter; q quits"),
         Setting("watch", SWITCH, "answer again each time a picture is saved; Ctrl-C quits"),
         Setting("show", SWITCH, "draw what the network saw, and its probabilities"),
+        Setting("csv", SWITCH, "print a row for each line read, for a spreadsheet"),
+        Setting("kaggle", SWITCH, "print a Digit Recognizer submission for Kaggle's test.csv"),
+        Setting("output", PATH, "write that CSV to this file instead"),
         CHECKPOINT,
         JSON,
     ]
@@ -34,8 +38,17 @@ def main(arguments: list[str], console: Console) -> int:
         raise InputError(f"name a picture: {console.command('predict', '3.png')}")
     if (loop and watch) or (show and as_json):
         raise InputError("choose one of --loop and --watch, and one of --show and --json")
+    tables = [name for name in ("csv", "kaggle") if given.get(name)]
+    if tables and (len(tables) > 1 or loop or watch or show or as_json):
+        raise InputError(f"--{tables[0]} goes only with --checkpoint and --output")
+    if "output" in given and not tables:
+        raise InputError("--output goes with --csv or --kaggle")
+    output = output_path(given["output"], ".csv") if "output" in given else None
     files = expand(names)
-    if not (loop or watch or any(map(os.path.exists, files))):
+    protect(map(Path, files), output)
+    if given.get("kaggle") and len(files) > 1:
+        raise InputError("--kaggle takes one file, such as test.csv")
+    if not (loop or watch or given.get("csv") or any(map(os.path.exists, files))):
         for file in files:
             print_error(file, "no such file", as_json)
         return 1
@@ -43,6 +56,12 @@ def main(arguments: list[str], console: Console) -> int:
         note(f"Skipped {skipped}: {'a folder' if skipped.is_dir() else 'not named like a picture'}")
     predictor = load_predictor(choose_checkpoint(given.get("checkpoint"), console.checkpoints))
 
+    if given.get("kaggle"):
+        write_csv(kaggle_rows(predictor, Path(files[0])), output)
+        return 0
+    if given.get("csv"):
+        write_csv(rows := answer_rows(predictor, files), output)
+        return int(any(row[-1] for row in rows[1:]))
     if loop or watch:
         rounds = after_each_line if loop else after_each_save
         for changed in rounds(lambda: expand(names)):

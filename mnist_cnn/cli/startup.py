@@ -5,6 +5,8 @@ import importlib
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from mnist_cnn.cli.console import note
@@ -24,22 +26,32 @@ def import_tensorflow() -> None:
         return
     sys.modules[KERAS] = None  # type: ignore[assignment]
     gc.disable()  # the import makes millions of objects, none of them garbage
-    # Some native log lines obey no log level, so catch them where they are written.
+    try:
+        with hushed(show_on_failure=True):
+            importlib.import_module("tensorflow.compat.v1")
+    except Exception as error:
+        raise ImportError(f"TensorFlow: {' '.join(str(error).split())}") from error
+    finally:
+        del sys.modules[KERAS]
+        gc.freeze()
+        gc.enable()
+
+
+@contextmanager
+def hushed(show_on_failure: bool = False) -> Iterator[None]:
+    """Some native log lines obey no log level, so catch them where they are written."""
     with tempfile.TemporaryFile() as log:
         terminal = os.dup(2)
         os.dup2(log.fileno(), 2)
         try:
-            importlib.import_module("tensorflow.compat.v1")
-        except Exception as error:
+            yield
+        except Exception:
             log.seek(0)
-            os.write(terminal, log.read())
-            raise ImportError(f"TensorFlow: {' '.join(str(error).split())}") from error
+            os.write(terminal, log.read() if show_on_failure else b"")
+            raise
         finally:
             os.dup2(terminal, 2)
             os.close(terminal)
-            del sys.modules[KERAS]
-            gc.freeze()
-            gc.enable()
 
 
 def load_predictor(checkpoint: Checkpoint) -> "Predictor":

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import time
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from mnist_cnn.cli.options import JSON, parse
 from mnist_cnn.cli.predict import expand
 from mnist_cnn.cli.progress import follow
 from mnist_cnn.cli.startup import import_tensorflow, load_predictor, preparation
+from mnist_cnn.data.dataset import Examples
 from mnist_cnn.errors import InputError
 from mnist_cnn.reading.scoring import score_own_test
 from mnist_cnn.settings import SWITCH, Choices, Setting
@@ -21,6 +23,7 @@ from mnist_cnn.storage.finding import Checkpoint, find_checkpoint, saves
 from mnist_cnn.training.folders import saved_folder
 from mnist_cnn.training.plan import Plan, check_same, make_plan
 
+CLASSES_SHOWN = 100
 RESTORE = Setting("restore", SWITCH, "do not train: load the saved model, test it, read pictures")
 FLAGS = {
     "everyday": [*settings.EVERYDAY, RESTORE],
@@ -40,7 +43,9 @@ def main(arguments: list[str], console: Console) -> int:
 
     if restore:
         checkpoint = _find_saved(settings.checked(choices), console)
-        test = checkpoint.record.load_data(choices.get("data")).test
+        record = checkpoint.record
+        record = record.with_data_at(choices["data"]) if "data" in choices else record
+        test = record.load_data(with_own_data=False).test
         predictor = load_predictor(checkpoint)
         accuracy, parameters = score_own_test(predictor, test).accuracy, predictor.model.parameters
         record = replace(predictor.checkpoint.record, test_accuracy=accuracy, parameters=parameters)
@@ -110,6 +115,8 @@ def _train(plan: Plan, console: Console) -> Checkpoint:
 
     from mnist_cnn.figures.curves import draw_curves
 
+    for said in run.report:
+        note(said)
     if run.previous:
         note(f"The model that was there before is now in {run.previous}.")
     picture = Path(f"{checkpoint.prefix}.curves.png")
@@ -122,18 +129,32 @@ def _train(plan: Plan, console: Console) -> Checkpoint:
 
 def _announce(plan: Plan) -> None:
     data, design, recipe = plan.data, plan.record.design, plan.recipe
-    for problem in data.skipped:
-        note(f"Skipped {problem}")
-    network, amount = (
-        Path(design.network).stem,
-        f"{len(data.train):,} pictures, {len(design.classes)} classes",
-    )
-    note(f"Training the {network} network on {plan.record.data or 'MNIST'} ({amount}).")
+    for said in data.notes:
+        note(said)
+    network, amount = Path(design.network).stem, f"{len(data.train):,} pictures"
+    source = f"{plan.record.data or 'MNIST'} ({amount}, {len(design.classes)} classes)"
+    note(f"Training the {network} network on {source}.")
+    if plan.record.data:
+        note(f"Classes: {_counts(data.train)}.")
+        note(preparation(design.digits, design.shape))
     if data.held_out:
         note(f"The data has no test part, so {len(data.test):,} more are held out for testing.")
-    if plan.record.data:
-        note(preparation(design.digits, design.shape))
+    if data.validation:
+        note(f"Another {len(data.validation):,} are held out for the curves and the confidence.")
+    if plan.parent:
+        note(f"Starting from {plan.parent}.")
+    if data.own:
+        note(f"Mixing in your examples: {_counts(data.own)}.")
     batches = f"{recipe.steps:,} batches of {recipe.batch_size}"
+    if recipe.photo_distortion:
+        epochs = recipe.steps * recipe.batch_size / len(data.train)
+        batches += f", so that each picture is seen about {epochs:,.0f} times"
     note(f"Recipe {plan.record.recipe}: {batches}. Saving in {plan.folder}.")
     if plan.resumed:
         note(f"Resuming from step {plan.record.step:,}.")
+
+
+def _counts(examples: Examples) -> str:
+    counts = sorted(Counter(examples.labels.tolist()).items())
+    shown = [f"{examples.classes[label]} ({count:,})" for label, count in counts[:CLASSES_SHOWN]]
+    return ", ".join(shown) + (", ..." if len(counts) > CLASSES_SHOWN else "")

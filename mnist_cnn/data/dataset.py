@@ -10,8 +10,6 @@ from mnist_cnn.errors import InputError
 DIGITS = tuple("0123456789")
 NO_DIGIT = -1  # the label of a picture that is not one digit
 MNIST_SHAPE = (28, 28, 1)
-MAX_CLASSES = 5000
-MAX_BYTES = 4 * 2**30  # of pixels in one data set: about ninety times MNIST
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,10 @@ class Dataset:
     test: Examples
     digits: bool = False  # handwritten digits, prepared as MNIST's were
     held_out: str = ""  # if the test part was cut from the training part, which pictures it got
-    skipped: tuple[str, ...] = ()  # a line for each file that could not be read
+    notes: tuple[str, ...] = ()  # what was skipped or changed in reading it
+    validation: Examples | None = None  # kept out of training, to watch and calibrate it
+    own: Examples | None = None  # the user's examples, to mix into the training part
+    own_test: Examples | None = None
 
 
 def as_rows(images: np.ndarray) -> np.ndarray:
@@ -80,38 +81,9 @@ def hold_out(examples: Examples, share: float, seed: int) -> tuple[Examples, Exa
     return examples.take(~held), examples.take(held)
 
 
-def labelled(source: object, images: np.ndarray, names: np.ndarray) -> Examples:
-    """Check pictures and labels that were read from a user's file, and number the classes."""
-    if images.ndim == 3:
-        images = images[..., None]
-    if images.ndim != 4 or images.shape[3] not in (1, 3) or names.shape[1:] not in ((), (1,)):
-        raise InputError(f"{source}: {images.shape} and {names.shape} are not pictures and labels")
-    if len(images) != names.size or not images.size:
-        raise InputError(f"{source}: {len(images):,} pictures but {names.size:,} labels")
-    if names.dtype.kind == "f" and (names % 1 == 0).all():
-        names = names.astype(int)
-    classes, labels = np.unique(names.ravel(), return_inverse=True)
-    if len(classes) > MAX_CLASSES:
-        raise InputError(f"{source}: {len(classes):,} classes is over the limit of {MAX_CLASSES:,}")
-    return Examples(as_pixels(source, images), labels, tuple(map(str, classes)))
-
-
-def as_pixels(source: object, values: np.ndarray) -> np.ndarray:
-    if values.dtype == np.uint8:
-        return values
-    if values.dtype.kind not in "iuf":
-        raise InputError(f"{source}: pixels must be numbers, not {values.dtype}")
-    wrong = (values < 0) | (values > 255) | (values != np.round(values))
-    if wrong.any():
-        raise InputError(
-            f"{source}: pixel {values[wrong][0]:g} is not a whole number from 0 to 255"
-        )
-    return values.astype(np.uint8)
-
-
-def check_size(name: object, size: int) -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"{name}: {size / 2**30:,.1f} GB of data is over the limit of 4 GB")
+def joined(parts: list[Examples]) -> Examples:
+    images, labels = zip(*((part.images, part.labels) for part in parts), strict=True)
+    return Examples(np.concatenate(images), np.concatenate(labels), parts[0].classes)
 
 
 @lru_cache(maxsize=2)

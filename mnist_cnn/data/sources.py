@@ -6,16 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from mnist_cnn.data.dataset import MNIST_SHAPE, Dataset, Examples, hold_out, labelled
+from mnist_cnn.data.checking import labelled
+from mnist_cnn.data.dataset import MNIST_SHAPE, Dataset, Examples, hold_out, joined
 from mnist_cnn.data.formats import folders
+from mnist_cnn.data.formats.emnist import if_emnist
 from mnist_cnn.data.formats.idx import find_idx, read_idx
 from mnist_cnn.data.formats.npz import read_npz
 from mnist_cnn.data.formats.spreadsheet import read_csv
+from mnist_cnn.data.like_mnist import like_mnist
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.errors import InputError
 from mnist_cnn.settings import DEFAULTS
 
 TEST_SHARE = 0.2
+FEWEST_TO_SPARE = 5  # examples of a class, before any are held out
+MOST_VALIDATION = 2000
 
 
 def load_data(
@@ -30,14 +35,8 @@ def load_data(
     if source is None:
         return load_mnist()
     path = Path(source).expanduser()
-    skipped: list[str] = []
-    if holds_pictures(path):
-        parts = _read_folders(path, digits, image_size or DEFAULTS["image_size"], shape, skipped)
-    elif image_size:
-        raise InputError("`image_size` applies only to a folder of pictures")
-    else:
-        parts = read_arrays(path)
-
+    notes: list[str] = []
+    parts = _read(path, digits, image_size, shape, notes)
     if len(parts) == 1:
         train, test, held_out = _split(path, parts[0], seed, held_out)
     else:
@@ -46,9 +45,59 @@ def load_data(
         raise InputError(f"{path}: needs at least two classes, but has only '{train.classes[0]}'")
     if train.shape != test.shape:
         raise InputError(f"{path}: training pictures are {train.shape}, test pictures {test.shape}")
-    if digits and train.shape != MNIST_SHAPE:
-        raise InputError(f"{path}: `digits` needs grey 28x28 pictures, not {train.shape}")
-    return Dataset(train, test.relabelled(train.classes, path), digits, held_out, tuple(skipped))
+    test = test.relabelled(train.classes, path)
+    if digits and train.files is None:  # after the split, which goes by the pixels as they came
+        both = like_mnist(path, joined([train, test]), notes)
+        train, test = both.take(slice(len(train))), both.take(slice(len(train), None))
+    return Dataset(train, test, digits, held_out, tuple(notes))
+
+
+def with_own(data: Dataset, sources: list[str]) -> Dataset:
+    """Add the user's own examples. Which are held out follows from their contents alone.
+
+    So when a folder grows, and a model is taught again, it is not tested on what it was taught.
+    """
+    own, own_test, notes = [], [], list(data.notes)
+    for path in (Path(source).expanduser() for source in sources):
+        for number, part in enumerate(
+            parts := _read(path, data.digits, None, data.train.shape, notes)
+        ):
+            if part.shape != data.train.shape:
+                raise InputError(f"{path}: pictures are {part.shape}, not {data.train.shape}")
+            is_held = np.full(len(part), number > 0) if len(parts) > 1 else _by_contents(part)
+            if data.digits and part.files is None:
+                part = like_mnist(path, part, notes)
+            part = part.relabelled(data.train.classes, path)
+            own.append(part.take(~is_held))
+            own_test.append(part.take(is_held))
+    return replace(data, own=joined(own), own_test=joined(own_test), notes=tuple(notes))
+
+
+def with_validation(data: Dataset, share: float, seed: int) -> Dataset:
+    if not share or len(data.train) < FEWEST_TO_SPARE * len(data.train.classes):
+        return data
+    train, validation = hold_out(data.train, min(share, MOST_VALIDATION / len(data.train)), seed)
+    return replace(data, train=train, validation=validation)
+
+
+def _read(
+    path: Path, digits: bool, size: int | None, shape: tuple[int, ...] | None, notes: list[str]
+) -> list[Examples]:
+    if holds_pictures(path):
+        skipped: list[str] = []
+        parts = _read_folders(path, digits, size or DEFAULTS["image_size"], shape, skipped)
+        notes += [f"Skipped {problem}" for problem in skipped]
+        return parts
+    if size:
+        raise InputError("`image_size` applies only to a folder of pictures")
+    return read_arrays(path)
+
+
+def _by_contents(examples: Examples) -> np.ndarray:
+    draws = np.array([int(_fingerprint(examples, at), 16) % 1000 for at in range(len(examples))])
+    is_held = draws < 1000 * TEST_SHARE
+    kept = np.bincount(examples.labels[~is_held], minlength=len(examples.classes))
+    return is_held & (kept[examples.labels] >= FEWEST_TO_SPARE - 1)
 
 
 def holds_pictures(path: Path) -> bool:
@@ -61,11 +110,14 @@ def read_arrays(path: Path) -> list[Examples]:
     """One part, or the training part and the test part, of anything but a folder of pictures."""
     if path.is_dir():
         pairs = filter(None, (find_idx(path, "train"), find_idx(path, "t10k")))
-        return [labelled(x, read_idx(x, dimensions=3), read_idx(y, dimensions=1)) for x, y in pairs]
+        return [
+            if_emnist(x, labelled(x, read_idx(x, dimensions=3), read_idx(y, dimensions=1)))
+            for x, y in pairs
+        ]
     if path.suffix.lower() == ".npz":
         return read_npz(path)
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
-        return [read_csv(path)]
+        return [if_emnist(path, read_csv(path))]
     raise InputError(f"{path}: expected a .csv or .npz file, or a folder of pictures or IDX files")
 
 
@@ -100,7 +152,9 @@ def _fingerprint(examples: Examples, at: int) -> str:
 def _read_folders(
     path: Path, digits: bool, longest: int, shape: tuple[int, ...] | None, skipped: list[str]
 ) -> list[Examples]:
-    first, *others = folders.find_parts(path)
+    first, *others = folders.find_parts(path, skipped)
+    if not shape:
+        folders.check_levels(first)
     tried = MNIST_SHAPE if digits else shape or folders.typical_shape(first, longest)
     train = folders.read_pictures(first, tried, digits, skipped)
     if not shape and all((image == image[..., :1]).all() for image in train.images):  # no colour

@@ -5,19 +5,33 @@ from pathlib import Path
 from matplotlib.ticker import PercentFormatter
 
 from mnist_cnn.figures.style import saved_figure, shorten
-from mnist_cnn.storage.curves import Step
+from mnist_cnn.storage.curves import Point
 
 
-def draw_curves(runs: dict[str, list[Step]], path: Path) -> None:
+def draw_curves(runs: dict[str, list[Point]], path: Path) -> None:
     with saved_figure(path, 10, 4.2) as figure:
         left, right = figure.subplots(1, 2)
-        for rows in runs.values():
-            steps, marker = [row.step for row in rows], "o" if len(rows) < 5 else ""
-            left.plot(steps, [row.loss for row in rows], marker=marker)
-            right.plot(steps, [row.accuracy for row in rows], marker=marker)
-        left.set(title="Loss on training batches", xlabel="step", ylim=(0, None))
-        right.set(title="Accuracy on training batches", xlabel="step")
+        legend = {}
+        for number, (name, points) in enumerate(runs.items()):
+            held_out = [point for point in points if point.held_out_loss is not None]
+            colour, marker = f"C{number}", "o" if len(points) < 5 else ""
+            for axes, column in ((left, "loss"), (right, "accuracy")):
+                (line,) = axes.plot(
+                    *_columns(points, column), color=colour, marker=marker, alpha=0.6
+                )
+                (dashed,) = axes.plot(
+                    *_columns(held_out, f"held_out_{column}"), "o--", color=colour, ms=4
+                )
+            legend[line] = f"{shorten(name, 50)}, training"
+            if held_out:
+                legend[dashed] = f"{shorten(name, 50)}, held out"
+        left.set(title="Loss", xlabel="step", ylim=(0, None))
+        right.set(title="Accuracy", xlabel="step")
         right.yaxis.set_major_formatter(PercentFormatter(1))
-        right.legend(right.lines, [shorten(name, 60) for name in runs], loc="lower right")
+        right.legend(list(legend), list(legend.values()), loc="lower right")
         left.grid(alpha=0.3)
         right.grid(alpha=0.3)
+
+
+def _columns(points: list[Point], name: str) -> tuple[list[int], list[float]]:
+    return [point.step for point in points], [getattr(point, name) for point in points]

@@ -58,7 +58,7 @@ def _scaled(digit: np.ndarray, longest: int) -> np.ndarray:
     height, width = (max(1, round(side * longest / max(digit.shape))) for side in digit.shape)
     how = Image.Resampling.BICUBIC if max(digit.shape) < 2 * longest else Image.Resampling.BOX
     scaled = Image.fromarray(digit.astype(np.float32)).resize((width, height), how)
-    return np.maximum(scaled, 0)
+    return np.maximum(np.asarray(scaled), 0)
 
 
 def trimmed(digit: np.ndarray) -> np.ndarray:

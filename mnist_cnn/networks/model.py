@@ -54,7 +54,8 @@ class Model:
             self.parameters = _count(tf.trainable_variables())
         if self.parameters > MAX_PARAMETERS:
             raise InputError(
-                f"{self.parameters:,} parameters is over the limit of {MAX_PARAMETERS:,}"
+                f"{self.parameters:,} parameters is over the limit of {MAX_PARAMETERS:,};"
+                " lower `image_size` or `hidden`"
             )
 
     def run(self, session: tf.Session, fetches: Any, images: np.ndarray) -> Any:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from mnist_cnn.by_hand import softmax
 from mnist_cnn.data.dataset import DIGITS
 from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import Source
@@ -42,8 +43,7 @@ class Predictor:
         scores = self.model.scores(self.session, images) / self.checkpoint.record.temperature
         if not np.isfinite(scores).all():
             raise InputError(f"{self.checkpoint.prefix}: its weights hold NaN; train it again")
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
-        return odds / odds.sum(axis=1, keepdims=True)
+        return softmax(scores.astype(float))
 
     def feature_maps(self, image: np.ndarray) -> dict[str, np.ndarray]:
         """Every layer's output for one prepared image."""
@@ -60,8 +60,16 @@ class Predictor:
             return PhotoReader(design, self.probabilities)
         if not set(design.classes) <= set(DIGITS):  # letters, say: no network knows their cuts
             return GapReader(design, self.probabilities)
-        finder = self if self.checkpoint.record.can_doubt else shipped()
-        return DigitReader(design, self.probabilities, finder.probabilities)
+        if self.checkpoint.record.can_doubt:
+            return DigitReader(design, self.probabilities, self.probabilities)
+        is_taught = self.checkpoint.record.own_data and design.classes == DIGITS
+        return DigitReader(
+            design, self.probabilities, self._with_shipped if is_taught else shipped().probabilities
+        )
+
+    def _with_shipped(self, images: np.ndarray) -> np.ndarray:
+        """A shape that only this model was taught would be no digit to the shipped one alone."""
+        return (self.probabilities(images) + shipped().probabilities(images)) / 2
 
 
 @cache

@@ -12,7 +12,7 @@ from mnist_cnn.handwriting.marks import together
 from mnist_cnn.handwriting.prepare import Page, prepare
 from mnist_cnn.handwriting.splitting import split_at_gaps
 from mnist_cnn.networks.design import Design
-from mnist_cnn.pictures import Box, Source, open_picture, resize
+from mnist_cnn.pictures import Box, Source, resized
 from mnist_cnn.reading import answers
 from mnist_cnn.reading.answers import Digit, Prediction
 from mnist_cnn.reading.finder import Attempt, Judge, find_digits, first_attempts
@@ -78,10 +78,10 @@ class PhotoReader(Reader):
     """The whole picture, only resized."""
 
     def prepare(self, picture: Source) -> tuple[Cutouts, str]:
-        opened = open_picture(picture, least=2 * max(self.design.shape))
+        image, opened = resized(picture, self.design.shape)
         width, height = (round(side * opened.info["shrunk"]) for side in opened.size)
         box, doubt = (0, 0, width, height), answers.MORE_PAGES * opened.info["has_more_pages"]
-        return [(box, [(resize(opened, self.design.shape), box)])], doubt
+        return [(box, [(image, box)])], doubt
 
 
 class GapReader(Reader):

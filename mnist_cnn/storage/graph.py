@@ -43,18 +43,18 @@ def store(model: Model) -> bytes:
             tensor = model.variables.get(
                 node.name, model.graph.get_tensor_by_name(f"{node.name}:0")
             )
-            _rewrite(node, "Placeholder", dtype=tf.AttrValue(type=_type_of(tensor)))
+            rewrite(node, "Placeholder", dtype=tf.AttrValue(type=_type_of(tensor)))
             node.attr["shape"].shape.CopyFrom(tensor.shape.as_proto())
             node.attr["_trainable"].b = node.name in learned
             del node.input[:]
         elif node.op == "ReadVariableOp":
-            _rewrite(node, "Identity", T=tf.AttrValue(type=node.attr["dtype"].type))
+            rewrite(node, "Identity", T=tf.AttrValue(type=node.attr["dtype"].type))
 
     outputs = {LAYER + layer.name: layer.output for layer in model.layers} | {SCORES: model.logits}
     for name, tensor in outputs.items():
         node = graph.node.add(name=name, op="Identity", input=[tensor.name])
         node.attr["T"].type = _type_of(tensor)
-    graph = _needed_for([*INPUTS, *model.variables, *outputs], graph)
+    graph = needed_for([*INPUTS, *model.variables, *outputs], graph)
     _check(graph)
     for node in graph.node:
         if node.op == "Placeholder" and node.name not in (*INPUTS, *model.variables):
@@ -108,7 +108,7 @@ def _build(stored: tf.GraphDef, image: tf.Tensor, classes: int, keep_prob: tf.Te
     return scores
 
 
-def _needed_for(names: list[str], graph: tf.GraphDef) -> tf.GraphDef:
+def needed_for(names: list[str], graph: tf.GraphDef) -> tf.GraphDef:
     """Without the nodes that these do not depend on. TensorFlow's own function is deprecated."""
     inputs = {node.name: node.input for node in graph.node}
     needed, waiting = set(), list(names)
@@ -121,7 +121,7 @@ def _needed_for(names: list[str], graph: tf.GraphDef) -> tf.GraphDef:
     return tf.GraphDef(node=nodes, versions=graph.versions)
 
 
-def _rewrite(node: tf.NodeDef, operation: str, **attributes: tf.AttrValue) -> None:
+def rewrite(node: tf.NodeDef, operation: str, **attributes: tf.AttrValue) -> None:
     node.CopyFrom(tf.NodeDef(name=node.name, op=operation, input=node.input, attr=attributes))
 
 

@@ -2,15 +2,16 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from mnist_cnn.data.dataset import Dataset
-from mnist_cnn.data.sources import load_data
+from mnist_cnn.data.sources import load_data, with_own
 from mnist_cnn.errors import InputError
+from mnist_cnn.files import without_home
 from mnist_cnn.networks.design import Design
 from mnist_cnn.settings import DEFAULTS, LAYER_DEFAULTS, NETWORKS, Choices, checked
 
@@ -33,13 +34,17 @@ class Record:
     test_accuracy: float | None = None  # None until the run is finished
     temperature: float = 1.0  # scores are divided by this, so that confidence means what it says
     graph: str | None = None  # the stored graph's SHA-256; None in format 1, which has no graph
+    parent: str | None = None  # the model that this one started from
+    parent_can_doubt: bool = False
+    own_data: list[str] = field(default_factory=list)  # examples that were mixed into `data`
     held_out: str | None = field(default=None, repr=False)  # see data/sources.py
 
     @property
     def can_doubt(self) -> bool:
         """Whether it has seen enough non-digits, and learned well enough, to find digits itself."""
         seen = self.settings.get("non_digits", 0) * self.settings.get("batch_size", 0) * self.step
-        return seen >= ENOUGH_NON_DIGITS and not self.data and (self.test_accuracy or 0) > 0.99
+        has_learned = seen >= ENOUGH_NON_DIGITS or self.parent_can_doubt
+        return has_learned and not self.data and (self.test_accuracy or 0) > 0.99
 
     def choices(self) -> Choices:
         """The value that each setting had in this run."""
@@ -49,7 +54,7 @@ class Record:
             **self.design.options,
             "recipe": self.recipe,
             "model": self.design.network,
-            "data": self.data,
+            "data": self.own_data[-1] if self.own_data else self.data,
             "digits": self.design.digits,
             "image_size": self.image_size or DEFAULTS["image_size"],
             "seed": self.seed,
@@ -57,17 +62,23 @@ class Record:
         }
         return {name: values[name] for name in DEFAULTS if name in values}
 
-    def load_data(self, moved_to: str | None = None) -> Dataset:
+    def with_data_at(self, place: str) -> "Record":
+        """The data that the user named for this run may have moved since."""
+        if self.own_data:
+            return replace(self, own_data=[*self.own_data[:-1], without_home(place)])
+        return replace(self, data=without_home(place))
+
+    def load_data(self, with_own_data: bool = True) -> Dataset:
         """The data that the model was trained on, split as it was then."""
-        design, source = self.design, moved_to or self.data
-        if source and not moved_to and not Path(source).expanduser().exists():
+        design, source = self.design, self.data
+        if source and not Path(source).expanduser().exists():
             raise InputError(f"{source}: this model's data is gone; give its new place as `data`")
         data = load_data(
             source, design.digits, self.image_size, self.seed, design.shape, self.held_out
         )
         if (data.train.shape, data.train.classes) != (design.shape, design.classes):
             raise InputError(f"{source}: its picture size or classes differ from the saved model's")
-        return data
+        return with_own(data, self.own_data) if self.own_data and with_own_data else data
 
 
 def write_record(prefix: Path, record: Record) -> None:

@@ -95,6 +95,6 @@ def _message(error: BaseException) -> str:
 
 def _is_theirs(file: str) -> bool:
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-    ours = Path(__file__).parent.parent
-    is_library = "site-packages" in file or any(map(Path(file).is_relative_to, [*libraries, ours]))
+    folders = [*map(Path, libraries), Path(__file__).parent.parent]
+    is_library = "site-packages" in file or any(Path(file).is_relative_to(f) for f in folders)
     return not is_library and not file.startswith("<")

@@ -47,7 +47,7 @@ def repair_for(library: str) -> None:
                 _inner(module).setdefault(name, getattr(tf, name))
         _inner("layers.normalization")["BatchNormalization"] = tf.layers.BatchNormalization
     if library == "tensorflow_estimator":
-        _inner("util.tf_export").setdefault("ESTIMATOR_API_NAME", "keras")
+        _inner("util.tf_export").setdefault("ESTIMATOR_API_NAME", "tensorflow")
         for name in (f"tensorflow.python.{module}" for module in REMOVED):
             if not find_spec(name):
                 sys.modules[name] = _Empty(name)

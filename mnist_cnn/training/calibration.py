@@ -1,35 +1,67 @@
 """Making confidence mean what it says.
 
-Label smoothing teaches a network never to say more than about 91%. Dividing its scores by one
-number, the temperature, corrects that and changes no answer.
+Training leaves a network too sure of itself or, with label smoothing, too modest. Dividing its
+scores by one number, the temperature, corrects that and changes no answer.
 """
 
 from dataclasses import replace
 
 import numpy as np
 import tensorflow.compat.v1 as tf
-from scipy.special import log_softmax
 
+from mnist_cnn.by_hand import softmax
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.networks.model import Model
 from mnist_cnn.training.batches import Batches
 from mnist_cnn.training.recipes import Recipe
 
 NON_DIGITS_IN_USE = 0.08  # people show it far fewer than training does
+TEMPERATURES = np.arange(30, 501) / 100
+PHOTO_BATCHES = 10
 
 
 def fit_temperature(
     model: Model, session: tf.Session, examples: Examples, recipe: Recipe, seed: int
 ) -> float:
-    """The temperature that best explains training pictures under distortions not seen before."""
+    """The temperature that best explains training digits under distortions not seen before."""
     if not recipe.label_smoothing:
         return 1.0
     hard = replace(recipe, batch_size=100, styles=True, distortion=1.0, steps=1000)
     hard = replace(hard, non_digits=min(recipe.non_digits, NON_DIGITS_IN_USE))
     count = int(np.clip(recipe.steps // 100, 10, 100))  # better models make fewer mistakes to go by
-    batches = list(map(Batches(examples, hard, seed + 1).at, range(count)))
-    feeds = ({model.x: images, model.keep_prob: 1.0} for images, _ in batches)
-    scores = np.concatenate([session.run(model.logits, feed) for feed in feeds])  # [n, classes]
-    truth = np.concatenate([labels for _, labels in batches])  # [n, classes]
-    candidates = np.arange(30, 151) / 100
-    return float(max(candidates, key=lambda t: (truth * log_softmax(scores / t, axis=1)).sum()))
+    return _best(*_scores(model, session, Batches(examples, hard, seed + 1), count))
+
+
+def fit_on_held_out(
+    model: Model, session: tf.Session, held_out: Examples, recipe: Recipe, seed: int
+) -> float:
+    """The same for other pictures, on some that were kept out of training."""
+    count = max(PHOTO_BATCHES * recipe.photo_distortion, -(-len(held_out) // recipe.batch_size))
+    scores, truth = _scores(model, session, Batches(held_out, recipe, seed + 1), count)
+    # Platt's correction: with n pictures all right, the next may still be wrong one time in n.
+    slip = 1 / (len(held_out) + 2)
+    return _best(scores, truth * (1 - slip) + (1 - truth) * slip / (truth.shape[1] - 1))
+
+
+def cross_entropy(scores: np.ndarray, truth: np.ndarray) -> float:
+    return float(-(truth * np.log(softmax(scores.astype(float)) + 1e-300)).sum(axis=1).mean())
+
+
+def _scores(
+    model: Model, session: tf.Session, batches: Batches, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    scores, truths = [], []
+    for images, truth in map(batches.at, range(count)):
+        scores.append(session.run(model.logits, {model.x: images, model.keep_prob: 1.0}))
+        truths.append(truth)
+    return np.concatenate(scores), np.concatenate(truths)  # each [n, classes]
+
+
+def _best(scores: np.ndarray, truth: np.ndarray) -> float:
+    """The loss falls and then rises, so stop where it turns."""
+    best, lowest = TEMPERATURES[0], np.inf
+    for temperature in TEMPERATURES:
+        if (loss := cross_entropy(scores / temperature, truth)) > lowest:
+            break
+        best, lowest = temperature, loss
+    return float(best)

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from mnist_cnn.settings import LAYER_DEFAULTS, LEARNING, NETWORKS, Choices, as_text
+from mnist_cnn.storage.finding import folder_of
 from mnist_cnn.training.recipes import make_recipe
 
-EXPERIMENTS = sorted([*LAYER_DEFAULTS, *(setting.name for setting in LEARNING)])
+EXPERIMENTS = sorted([*LAYER_DEFAULTS, "mirror", *(setting.name for setting in LEARNING)])
 
 
 def new_folder(choices: Choices, root: Path) -> Path:
@@ -28,6 +29,9 @@ def _network_and_data(choices: Choices) -> list[str]:
     words, network = [], choices.get("model", "lecture")
     if network != "lecture":
         words.append(network if network in NETWORKS else f"model-{Path(network).stem}")
+    if "start_from" in choices:
+        parent = folder_of(Path(choices["start_from"])).resolve().name
+        words.append(f"from-{'main' if parent == 'checkpoints' else parent[-60:]}")
     if "data" in choices:
         words.append(f"data-{Path(choices['data']).resolve().stem}")
     return words

@@ -2,11 +2,11 @@
 
 import numpy as np
 import tensorflow.compat.v1 as tf
-from scipy.special import log_softmax
 
 from mnist_cnn.data.dataset import Examples, one_hot
 from mnist_cnn.networks.model import Model
 from mnist_cnn.storage.curves import Point
+from mnist_cnn.training.calibration import cross_entropy
 from mnist_cnn.training.recipes import Recipe
 
 CURVE_POINTS = 100
@@ -31,6 +31,7 @@ def with_held_out(
     scores = model.scores(session, examples.images)  # [n, classes]
     classes, smoothing = len(examples.classes), recipe.label_smoothing
     targets = one_hot(examples.labels, classes) * (1 - smoothing) + smoothing / classes
-    losses = -(targets * log_softmax(scores, axis=1)).sum(axis=1)
     accuracy = np.mean(scores.argmax(axis=1) == examples.labels)
-    return point._replace(held_out_loss=float(losses.mean()), held_out_accuracy=float(accuracy))
+    return point._replace(
+        held_out_loss=cross_entropy(scores, targets), held_out_accuracy=float(accuracy)
+    )

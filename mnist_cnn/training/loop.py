@@ -35,10 +35,12 @@ class Trainer:
                 self.train_step = minimize(self.loss, self.rate, recipe)
             self.initializer = tf.global_variables_initializer()
 
-    def steps(self, session: tf.Session, examples: Examples, seed: int) -> Iterator[Step]:
+    def steps(
+        self, session: tf.Session, examples: Examples, seed: int, own: Examples | None = None
+    ) -> Iterator[Step]:
         """Train to the end of the recipe. The caller can save or print after each step."""
         model, recipe = self.model, self.recipe
-        batches = Batches(examples, recipe, seed)
+        batches = Batches(examples, recipe, seed, own)
         for step in range(session.run(self.global_step), recipe.steps):
             images, labels = batches.at(step)
             rate = recipe.rate_at(step)

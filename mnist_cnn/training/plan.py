@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from mnist_cnn.data.dataset import DIGITS, Dataset
-from mnist_cnn.data.sources import load_data
+from mnist_cnn.data.sources import load_data, with_validation
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import without_home
 from mnist_cnn.networks.design import Design
@@ -15,6 +15,7 @@ from mnist_cnn.storage import finding
 from mnist_cnn.storage.finding import Checkpoint
 from mnist_cnn.storage.record import Record
 from mnist_cnn.training.folders import new_folder, saved_folder
+from mnist_cnn.training.parents import child_of, find_parent
 from mnist_cnn.training.recipes import Recipe, make_recipe
 
 
@@ -26,6 +27,7 @@ class Plan:
     record: Record
     settings: Choices  # the user's choices, and the defaults for the rest
     resumed: Checkpoint | None = None
+    parent: Checkpoint | None = None
 
 
 def make_plan(choices: Choices, root: Path = Path("checkpoints")) -> Plan:
@@ -33,7 +35,17 @@ def make_plan(choices: Choices, root: Path = Path("checkpoints")) -> Plan:
     choices = checked(choices)
     default = saved_folder(choices, root) if choices.get("resume") else new_folder(choices, root)
     folder = finding.folder_of(Path(choices.get("checkpoint", default)))
-    return _resumed_plan(choices, folder) if choices.get("resume") else _new_plan(choices, folder)
+    if choices.get("resume"):
+        plan = _resumed_plan(choices, folder)
+    elif "start_from" in choices:
+        parent = find_parent(choices, folder, root)
+        record, recipe, data = child_of(parent, choices)
+        plan = Plan(folder, data, recipe, record, DEFAULTS | choices, parent=parent)
+    else:
+        plan = _new_plan(choices, folder)
+    if plan.recipe.mirror and plan.record.design.digits:
+        raise InputError("`mirror` would turn digits into other things; leave it out")
+    return replace(plan, data=with_validation(plan.data, plan.recipe.validation, plan.record.seed))
 
 
 def check_same(choices: Choices, record: Record) -> None:
@@ -49,6 +61,8 @@ def check_same(choices: Choices, record: Record) -> None:
 def _new_plan(choices: Choices, folder: Path) -> Plan:
     settings = DEFAULTS | choices
     source, network, size = settings["data"], settings["model"], choices.get("image_size")
+    if settings["recipe"] == "tune":
+        raise InputError("the tune recipe improves a finished model; name one with `start_from`")
     if choices.get("digits") is False and not source:
         raise InputError("`digits` cannot be switched off for MNIST")
     if size and (settings["digits"] or not source):
@@ -57,7 +71,10 @@ def _new_plan(choices: Choices, folder: Path) -> Plan:
         raise InputError(f"{network}: no such file")
 
     data = load_data(source, settings["digits"], size, settings["seed"])
-    recipe = make_recipe(choices, data.digits)
+    photos = len(data.train) if data.train.files is not None and not data.digits else 0
+    if photos and not {"model", *LAYER_DEFAULTS} & set(choices):
+        network = "photos"
+    recipe = make_recipe({**choices, "model": network}, data.digits, photos)
     if data.train.classes != DIGITS:  # then one of our non-digits might be one of their classes
         recipe = replace(recipe, non_digits=0.0)
     design = Design(
@@ -95,8 +112,10 @@ def _resumed_plan(choices: Choices, folder: Path) -> Plan:
         raise InputError(f"{saved.prefix}.json: cannot read this record: {error}") from error
     check_same(choices, record)
 
-    data, source = record.load_data(choices.get("data")), choices.get("data", record.data)
-    record = replace(record, data=source and without_home(source), held_out=data.held_out)
+    if "data" in choices:
+        record = record.with_data_at(choices["data"])
+    data = record.load_data()
+    record = replace(record, held_out=data.held_out)
     if _both_files(record.design.network, choices):
         design = replace(record.design, network=without_home(choices["model"]))
         record = replace(record, design=design)

@@ -24,6 +24,9 @@ class Recipe:
     styles: bool = False
     non_digits: float = 0.0  # extra pictures that teach doubt, for each one in the batch
     distortion: float = 0.0
+    photo_distortion: bool = False
+    mirror: bool = False
+    validation: float = 0.0  # share of the training pictures that is held out, for calibration
     eased_to: float = 0.5  # share of the distortion that is left near the end
 
     def rate_at(self, step: int) -> float:
@@ -52,6 +55,8 @@ RECIPES = {
         non_digits=0.28,
     ),
     "lecture": Recipe(),
+    # For a model that is already good: small steps, so that it forgets nothing.
+    "tune": replace(_TUNED, steps=120, learning_rate=2e-4, warm_up=0.2, distortion=0.6),
     "quick": replace(
         _TUNED, steps=680, learning_rate=2e-3, warm_up=0.1, keep_prob=1.0, distortion=0.3
     ),
@@ -65,6 +70,7 @@ FOR_NETWORK: dict[str, dict[str, Any]] = {
     "lenet5": _SMALL | {"learning_rate": 3e-3, "paced": False, "label_smoothing": 0.0},
     "lenet5_modern": _SMALL | {"learning_rate": 2e-3, "distortion": 0.5},
     "dense": _SMALL | {"learning_rate": 1e-3, "paced": False},
+    "photos": _SMALL | {"learning_rate": 4e-3, "paced": False, "batch_size": 32, "keep_prob": 1.0},
     # One linear layer cannot learn to see through distortions; they only confuse it.
     "softmax": _SMALL | _PLAIN | {"learning_rate": 3e-3},
 }
@@ -74,18 +80,32 @@ FOR_OPTIMIZER: dict[str, dict[str, Any]] = {
     "sgd": {"learning_rate": 0.05, "paced": False, "weight_decay": 0.0},
     "momentum": {"learning_rate": 0.01, "paced": False, "weight_decay": 0.0},
 }
-# Styles and distortions are made for handwriting. Without them, the overconfidence of a network
-# cannot be measured on its own training pictures, so label smoothing could not be undone.
-FOR_OTHER_DATA: dict[str, Any] = _PLAIN | {"weight_decay": 0.0}
+# Styles and those distortions are made for handwriting.
+FOR_OTHER_DATA: dict[str, Any] = _PLAIN | {"weight_decay": 0.0, "validation": 0.12}
+FOR_PHOTOS: dict[str, Any] = {"photo_distortion": True, "label_smoothing": 0.1}
+# How often each photo is seen, and the fewest and the most steps.
+PHOTO_LENGTHS = {"quick": (100, 300, 1000), "full": (300, 600, 20_000)}
 
 
-def make_recipe(choices: Choices, digits: bool) -> Recipe:
-    """Later settings win: the recipe's, the network's, the optimiser's, then the user's own."""
+def make_recipe(
+    choices: Choices, digits: bool, photos: int = 0, overrides: dict[str, Any] | None = None
+) -> Recipe:
+    """Later settings win: the recipe's, the network's, the optimiser's, the data's, the user's.
+
+    `photos` is how many there are, if the data is a folder of them.
+    """
     settings = DEFAULTS | choices
     recipe = RECIPES[settings["recipe"]]
     recipe = replace(recipe, **FOR_NETWORK.get(settings["model"], {}))
     recipe = replace(recipe, **FOR_OPTIMIZER[settings["optimizer"]])
+    if settings["recipe"] == "tune":  # every network's own rate is for starting afresh
+        recipe = replace(recipe, learning_rate=RECIPES["tune"].learning_rate)
     if not digits:
         recipe = replace(recipe, **FOR_OTHER_DATA)
+    if photos and settings["recipe"] in PHOTO_LENGTHS:
+        epochs, fewest, most = PHOTO_LENGTHS[settings["recipe"]]
+        steps = round(epochs * photos / choices.get("batch_size", recipe.batch_size), -1)
+        recipe = replace(recipe, **FOR_PHOTOS, steps=int(min(max(steps, fewest), most)))
+    recipe = replace(recipe, **overrides or {})
     names = [field.name for field in fields(Recipe)]
     return replace(recipe, **{name: choices[name] for name in names if name in choices})

@@ -4,7 +4,7 @@ import hashlib
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,11 +20,13 @@ from mnist_cnn.storage.finding import Checkpoint, find_checkpoint
 from mnist_cnn.storage.loading import check_fit
 from mnist_cnn.storage.record import write_record
 from mnist_cnn.storage.weights import write_weights
-from mnist_cnn.training.calibration import fit_temperature
+from mnist_cnn.training.calibration import fit_on_held_out, fit_temperature
 from mnist_cnn.training.held_out import HELD_OUT_EVERY, is_due, sample, with_held_out
 from mnist_cnn.training.interrupts import Interrupts
 from mnist_cnn.training.loop import Trainer
+from mnist_cnn.training.memory import check_memory
 from mnist_cnn.training.plan import Plan
+from mnist_cnn.training.report import Scores, before_and_after, overfitting
 from mnist_cnn.training.start import build_model
 from mnist_cnn.training.tensorboard import Board
 
@@ -40,6 +42,7 @@ class Run:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.model, weights = build_model(plan)
+        check_memory(self.model, plan)
         self._graph = graph.store(self.model)
         self.record = replace(
             plan.record,
@@ -54,13 +57,15 @@ class Run:
             self._weights_saver = tf.train.Saver(self.model.variables, max_to_keep=None)
 
         self.curves = read_curves(plan.resumed.prefix) if plan.resumed else []
-        self._held_out = sample(plan.data.test, plan.recipe)
+        self._held_out = sample(plan.data.validation or plan.data.test, plan.recipe)
         self.session = open_session(self.model.graph, self.record.precision)
+        self.session.run(self.trainer.initializer)
         if weights:
-            check_fit(everything, weights)
-            fill(self.session, everything, weights)
-        else:
-            self.session.run(self.trainer.initializer)
+            stored = everything if plan.resumed else self.model.variables
+            check_fit(stored, weights)
+            fill(self.session, stored, weights)
+        self._before = self._scores() if plan.parent else None
+        self.report: list[str] = []  # what to tell the student, once it has finished
 
         self.set_aside: Path | None = None  # where the folder's unfinished run went
         self.previous: Path | None = None  # where the folder's finished model went
@@ -107,7 +112,8 @@ class Run:
 
     def steps(self) -> Iterator[Step]:
         total, recent, saved_at = self.plan.recipe.steps, [], time.monotonic()
-        for step in self.trainer.steps(self.session, self.plan.data.train, self.record.seed):
+        data = self.plan.data
+        for step in self.trainer.steps(self.session, data.train, self.record.seed, data.own):
             if not step.loss < DIVERGED:  # written so that it also catches NaN
                 raise _diverged(f"the loss reached {step.loss:,.0f} at step {step.step:,}")
             recent.append(step)
@@ -128,17 +134,43 @@ class Run:
         if self.step < self.plan.recipe.steps:
             raise RuntimeError("this run has steps left, so it cannot be finished yet")
         self._check_weights()
-        model, data, seed = self.model, self.plan.data, self.record.seed
-        with open_session(model.graph) as session:  # float32, as the saved model will be used
-            fill(session, model.variables, self.session.run(model.variables))
-            temperature = fit_temperature(model, session, data.train, self.plan.recipe, seed)
-            accuracy = model.accuracy(session, data.test)
-        self.record = replace(self.record, temperature=temperature)
+        self.record, scores = replace(self.record, temperature=self._temperature()), self._scores()
+        if self._before:
+            held_out = None if self.plan.data.own_test is None else len(self.plan.data.own_test)
+            usual = "its usual test pictures" if self.record.data else "MNIST's test digits"
+            self.report += before_and_after(self._before, scores, usual, held_out)
+        if warning := overfitting(self.curves):
+            self.report.append(warning)
         self._interrupts.ignore = True  # it is nearly done
-        write = partial(self._write, self._weights_saver, accuracy)
+        write = partial(self._write, self._weights_saver, scores.usual)
         self.previous = saving.save_finished(self.plan.folder, write)
         self._saved_step = self.step
         return find_checkpoint(self.plan.folder)
+
+    @contextmanager
+    def _in_float32(self) -> Iterator[tf.Session]:
+        """As the saved model will be used."""
+        if self.record.precision == "float32":
+            yield self.session
+            return
+        with open_session(self.model.graph) as session:
+            fill(session, self.model.variables, self.session.run(self.model.variables))
+            yield session
+
+    def _scores(self) -> Scores:
+        data = self.plan.data
+        with self._in_float32() as session:
+            own = self.model.accuracy(session, data.own_test) if data.own_test else None
+            return Scores(self.model.accuracy(session, data.test), own)
+
+    def _temperature(self) -> float:
+        data, recipe, seed = self.plan.data, self.plan.recipe, self.record.seed
+        with self._in_float32() as session:
+            if data.validation:
+                return fit_on_held_out(self.model, session, data.validation, recipe, seed)
+            if data.digits and self.record.recipe != "tune":
+                return fit_temperature(self.model, session, data.train, recipe, seed)
+        return self.record.temperature
 
     def _add_to_curves(self, point: Point) -> None:
         if is_due(point.step, self.plan.recipe.steps, every=HELD_OUT_EVERY):

@@ -1,10 +1,11 @@
-"""The network that a run trains, built from its source, and the weights that it resumes from."""
+"""The network that a run trains, built from its source, and the weights that it starts from."""
 
 import numpy as np
 
 from mnist_cnn.errors import InputError
 from mnist_cnn.networks.model import Model
 from mnist_cnn.networks.source import lecture_is_edited
+from mnist_cnn.storage.graph import store, stored_network
 from mnist_cnn.storage.loading import Loaded, check_fit, load
 from mnist_cnn.storage.weights import Weights
 from mnist_cnn.training.plan import Plan
@@ -12,6 +13,10 @@ from mnist_cnn.training.plan import Plan
 
 def build_model(plan: Plan) -> tuple[Model, Weights | None]:
     design = plan.record.design
+    if plan.record.parent and (source := plan.resumed or plan.parent):  # it has no source file
+        saved = load(source)
+        network = stored_network(store(saved.model))
+        return Model(design, seed=plan.record.seed, network=network), saved.weights
     if design.options and not plan.resumed and lecture_is_edited():
         raise InputError(
             f"`{min(design.options)}` would drop your edits to networks/lecture.py;"

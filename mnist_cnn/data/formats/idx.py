@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mnist_cnn.data.dataset import check_size
+from mnist_cnn.data.checking import check_size
 from mnist_cnn.errors import InputError
 
 
@@ -38,11 +38,17 @@ def find_idx(folder: Path, part: str) -> list[Path]:
         sorted(
             path
             for ending in ("", ".gz")
-            for path in folder.glob(f"{part}-{kind}[-.]idx?-ubyte{ending}")
+            for name in ([part, "test"] if part == "t10k" else [part])
+            for path in folder.glob(f"*{name}-{kind}[-.]idx?-ubyte{ending}")
             if path.is_file()
         )
         for kind in ("images", "labels")
     )
+    sets = sorted({file.name.rpartition("-images")[0] for file in images})
+    if len(sets) > 1:
+        raise InputError(
+            f"{folder}: it holds both {sets[0]} and {sets[1]}; give each its own folder"
+        )
     if bool(images) != bool(labels):
         missing = "labels" if images else "images"
         raise InputError(f"{(images or labels)[0]}: its {part}-{missing} file is missing")

@@ -1,88 +1,127 @@
-"""CSV as Kaggle ships digits: a label and 784 pixels on each row."""
+"""CSV as Kaggle ships digits: 784 pixels on each row, and perhaps a label. NumPy parses it."""
 
 import csv
-import re
 from collections.abc import Iterator
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from mnist_cnn.data.dataset import Examples, as_pixels, check_size, labelled
+from mnist_cnn.data.checking import NUMBER, as_pixels, check_size, labelled
+from mnist_cnn.data.dataset import Examples
+from mnist_cnn.data.formats.columns import PIXELS, Columns, find_columns, is_header, label_is_last
 from mnist_cnn.errors import InputError
 
-PIXELS = 28 * 28
-NUMBER = re.compile(r"\s*[+-]?\d+([.,]\d*)?([eE][+-]?\d+)?\s*")
+Lines = list[tuple[int, str]]  # each with its number in the file
+AT_A_TIME = 5000  # lines
+CORNER = Columns(pixels=[0], texts=[], width=1)
+
+
+class Table(NamedTuple):
+    pixels: np.ndarray  # [n, 784], as they were written
+    labels: np.ndarray | None
+    line_numbers: list[int]
 
 
 def read_csv(path: Path) -> Examples:
-    rows: Iterator[tuple[int, list[str]]] = dropwhile(lambda r: _is_title(r[1]), _read_rows(path))
-    line, first = next(rows, (0, []))
-    if not first:
-        raise InputError(f"{path}: no rows of a label and {PIXELS} pixels")
-    header = [cell.strip().lower() for cell in first]
-    if not _is_header(header):
-        rows = chain([(line, first)], rows)
-    label_at, pixels_at, most = _find_columns(path, header)
-    fewest = max(label_at, *pixels_at) + 1
-
-    names, pixels = [], bytearray()
-    for line, cells in rows:
-        place = f"{path}, line {line}"
-        if not fewest <= len(cells) <= most:
-            raise InputError(f"{place}: {len(cells)} values, not a label and {PIXELS} pixels")
-        names.append(_class_name(place, cells[label_at]))
-        try:
-            values = np.array([cells[at] for at in pixels_at], np.float32)
-        except ValueError as error:
-            raise InputError(f"{place}: a pixel is not a number ({error})") from error
-        pixels += as_pixels(place, values).tobytes()
-        check_size(path, len(pixels))
-    return labelled(path, np.frombuffer(pixels, np.uint8).reshape(-1, 28, 28, 1), np.array(names))
-
-
-def _find_columns(path: Path, header: list[str]) -> tuple[int, list[int], int]:
-    """Where the label is, where the pixels are, and how many values a row may have."""
-    label_at = next((at for at, name in enumerate(header) if name in ("label", "class")), None)
-    if label_at is None and (len(header) == PIXELS or header[0] in ("id", "imageid")):
+    pixels, labels, numbers = _read_table(path)
+    if labels is None:
         raise InputError(f"{path}: has no labels, like Kaggle's test.csv; use train.csv")
-    named = {int(n[5:]): at for at, n in enumerate(header) if re.fullmatch(r"pixel\d{1,3}", n)}
-    if label_at is not None and len(named) == PIXELS:  # any other column can be left aside
-        return label_at, [named[number] for number in sorted(named)], len(header)
-    label_at = min(label_at or 0, PIXELS)
-    return label_at, [at for at in range(PIXELS + 1) if at != label_at], PIXELS + 1
+    return labelled(path, pixels, labels, lambda at: f"{path}, line {numbers[at]}")
 
 
-def _is_title(cells: list[str]) -> bool:
-    return len(cells) < 20 and not (len(cells) > 1 and all(map(NUMBER.fullmatch, cells)))
+def read_unlabelled_csv(path: Path) -> np.ndarray:
+    pixels, labels, numbers = _read_table(path)
+    if labels is not None:
+        raise InputError(f"{path}: has labels; a submission is made from Kaggle's test.csv")
+    return as_pixels(pixels, lambda at: f"{path}, line {numbers[at]}").reshape(-1, 28, 28, 1)
 
 
-def _is_header(cells: list[str]) -> bool:
-    counting = ([str(start + i) for i in range(PIXELS)] for start in (0, 1))  # as pandas writes
-    return sum(map(bool, map(NUMBER.fullmatch, cells))) < len(cells) / 2 or cells[1:] in counting
-
-
-def _class_name(place: str, cell: str) -> str:
-    if not 0 < len(cell.strip()) <= 100 or "\N{REPLACEMENT CHARACTER}" in cell:
-        raise InputError(f"{place}: the label is empty, very long, or not saved as UTF-8")
-    if NUMBER.fullmatch(cell):
-        return f"{float(cell.replace(',', '.')):.15g}"  # 5.0 and 5 are one class
-    return cell.strip()
-
-
-def _read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with its line number and without empty cells at its end."""
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+def _read_table(path: Path) -> Table:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
         start = file.read(65_536)
         if "\0" in start:
             raise InputError(f'{path}: not UTF-8 text; save it as "CSV UTF-8"')
         file.seek(0)
-        rows = csv.reader(file, delimiter=max(";\t,", key=start.count), skipinitialspace=True)
-        try:
-            for cells in rows:
-                while cells and not cells[-1].strip():
-                    cells.pop()
-                if cells:
-                    yield rows.line_num, cells
-        except csv.Error as error:
-            raise InputError(f"{path}, line {rows.line_num}: {error}") from error
+        delimiter = max(";\t,", key=start.count)
+        tidy = ((n, line.rstrip(f"{delimiter}\n ")) for n, line in enumerate(file, start=1))
+        filled = ((n, line) for n, line in tidy if line.strip(f'{delimiter}" '))
+        lines: Iterator[tuple[int, str]] = dropwhile(lambda r: _is_title(r[1], delimiter), filled)
+        first = next(lines, (0, ""))
+        header = [cell.strip().lower() for cell in _cells(first[1], delimiter)]
+        if header and not is_header(header):
+            lines = chain([first], lines)
+        parts, texts, numbers = [], [], []
+        while chunk := list(islice(lines, AT_A_TIME)):
+            columns = find_columns(path, header)
+            pixels, labels = _parse(path, chunk, delimiter, columns)
+            parts.append(pixels)
+            texts += labels
+            numbers += [number for number, _ in chunk]
+            check_size(path, sum(part.nbytes for part in parts))
+    if not parts:
+        raise InputError(f"{path}: no rows of {PIXELS} pixels")
+
+    pixels = np.concatenate(parts)
+    if not columns.texts:
+        return Table(pixels, None, numbers)
+    cells = np.array(texts).reshape(len(pixels), -1)
+    if len(columns.texts) == 1:
+        return Table(pixels, cells[:, 0], numbers)
+    first_cells, last_cells = cells.T  # one of them is a corner's pixel
+    if label_is_last(path, first_cells, last_cells):
+        corner, _ = _parse(path, list(zip(numbers, first_cells, strict=True)), delimiter, CORNER)
+        return Table(np.hstack([corner, pixels]), last_cells, numbers)
+    corner, _ = _parse(path, list(zip(numbers, last_cells, strict=True)), delimiter, CORNER)
+    return Table(np.hstack([pixels, corner]), first_cells, numbers)
+
+
+def _parse(
+    path: Path, lines: Lines, delimiter: str, columns: Columns
+) -> tuple[np.ndarray, list[str]]:
+    for number, line in lines:
+        count = len(_cells(line, delimiter)) if '"' in line else line.count(delimiter) + 1
+        if count == max(columns.texts, default=-1) == columns.width - 1:
+            raise InputError(f"{path}, line {number}: its last value is missing")
+        if not max(columns.pixels + columns.texts) < count <= columns.width:
+            raise InputError(f"{path}, line {number}: {count} values, not {columns.width}")
+    rows = [line if delimiter == "," else line.replace(",", ".") for _, line in lines]
+    try:
+        pixels = _numbers(rows, delimiter, columns.pixels)
+    except ValueError as error:
+        if len(lines) == 1:
+            raise InputError(f"{path}, line {lines[0][0]}: a pixel is not a number") from error
+        for line_alone in lines:  # find the line that is at fault
+            _parse(path, [line_alone], delimiter, columns)
+        raise
+    if not columns.texts:
+        return pixels, []
+    as_written = [line for _, line in lines]
+    texts = np.loadtxt(as_written, object, None, delimiter, usecols=columns.texts, quotechar='"')
+    return pixels, texts.ravel().tolist()
+
+
+def _numbers(rows: list[str], delimiter: str, columns: list[int]) -> np.ndarray:
+    def load(kind: type) -> np.ndarray:
+        return np.loadtxt(rows, kind, None, delimiter, usecols=columns, ndmin=2, quotechar='"')
+
+    if any("." in row or "e" in row for row in rows[:50]):
+        return load(np.float32)
+    try:
+        whole = load(np.int32)  # twice as quick
+    except ValueError:
+        return load(np.float32)
+    return whole.astype(np.uint8) if whole.min() >= 0 and whole.max() <= 255 else whole
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:  # a cell of over 100,000 characters
+        return [line]
+
+
+def _is_title(line: str, delimiter: str) -> bool:
+    cells = _cells(line, delimiter)
+    return len(cells) < 20 and not (len(cells) > 1 and all(map(NUMBER.fullmatch, cells)))

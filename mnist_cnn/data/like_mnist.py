@@ -1,0 +1,86 @@
+"""Making arrays of digits look like MNIST's, because that is how pictures will be prepared."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from mnist_cnn.data.dataset import DIGITS, MNIST_SHAPE, Examples
+from mnist_cnn.data.mnist import load_mnist
+from mnist_cnn.errors import InputError
+
+TURNS: dict[str, Callable[[np.ndarray], np.ndarray]] = {  # each undoes what its name says
+    "": lambda x: x,
+    "transposed": lambda x: x.swapaxes(1, 2),
+    "mirrored": lambda x: x[:, :, ::-1],
+    "upside down": lambda x: x[:, ::-1],
+    "turned half round": lambda x: x[:, ::-1, ::-1],
+    "turned left": lambda x: np.rot90(x, -1, (1, 2)),
+    "turned right": lambda x: np.rot90(x, 1, (1, 2)),
+}
+SAMPLE = 2000
+ENOUGH = 30  # examples, and
+ENOUGH_CLASSES = 5  # to judge by their average pictures
+LEAST_LIKENESS = 0.55  # the correlation of those with MNIST's
+CLEARLY_BETTER = 0.08
+BLACK = 20  # grey level
+USUAL_SIZE, OFF_CENTRE = (18, 22), 1.5  # pixels
+
+
+def like_mnist(source: object, examples: Examples, notes: list[str]) -> Examples:
+    """Whatever had to be changed is added to `notes`."""
+    if examples.shape != MNIST_SHAPE:
+        raise InputError(f"{source}: `digits` needs grey 28x28 pictures, not {examples.shape}")
+    examples = replace(examples, images=light_and_centred(source, examples.images, notes))
+    sample = examples.take(slice(None, None, len(examples) // SAMPLE + 1))
+    names = [
+        name for at, name in enumerate(sample.classes) if name in DIGITS and at in sample.labels
+    ]
+    if len(names) < ENOUGH_CLASSES or len(sample) < ENOUGH:
+        return examples
+
+    theirs, mnists = (
+        _averages(one, names) for one in (sample, load_mnist().train.take(slice(SAMPLE)))
+    )
+    likeness = {
+        how: np.corrcoef(turn(theirs).ravel(), mnists.ravel())[0, 1] for how, turn in TURNS.items()
+    }
+    how = max(likeness, key=lambda how: likeness[how] + CLEARLY_BETTER * (not how))
+    if not likeness[how] > LEAST_LIKENESS:
+        raise InputError(
+            f"{source}: these do not look like the digits of their labels; see `digits`"
+        )
+    if how:
+        notes.append(f"{source}: the digits were {how}, and have been put upright.")
+    return replace(examples, images=TURNS[how](examples.images))
+
+
+def light_and_centred(source: object, images: np.ndarray, notes: list[str]) -> np.ndarray:
+    papers = np.median(images[:, [0, -1]], axis=(1, 2, 3))
+    is_inverted = papers > 127
+    if is_inverted.any():
+        notes.append(f"{source}: the digits were dark on light, and have been inverted.")
+        images = np.where(is_inverted[:, None, None, None], 255 - images, images)
+        papers = np.where(is_inverted, 255 - papers, papers)
+
+    inked = images[:: len(images) // SAMPLE + 1, ..., 0] > 50  # [n, 28, 28]
+    size = np.median(np.maximum(inked.any(axis=1).sum(axis=1), inked.any(axis=2).sum(axis=1)))
+    middle = inked.sum(axis=2) @ np.arange(28) / inked.sum(axis=(1, 2)).clip(1)
+    is_placed = USUAL_SIZE[0] <= size <= USUAL_SIZE[1] and np.median(abs(middle - 14)) < OFF_CENTRE
+    if is_placed and np.median(papers) < BLACK:
+        return images
+
+    from mnist_cnn.handwriting.centring import centre, trimmed  # imports SciPy, which is slow
+
+    notes.append(f"{source}: the digits have been scaled and centred as MNIST's are.")
+    result = np.zeros_like(images)
+    for at, paper in enumerate(papers):
+        ink = (images[at, ..., 0] - paper).clip(0)
+        if ink.max() > BLACK:
+            result[at] = centre(trimmed(ink / ink.max()))
+    return result
+
+
+def _averages(examples: Examples, names: list[str]) -> np.ndarray:
+    labels = [examples.classes.index(name) for name in names]
+    return np.array([examples.images[examples.labels == label].mean(axis=0) for label in labels])

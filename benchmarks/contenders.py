@@ -5,17 +5,14 @@ For each line of input, it trains for a moment and prints the seconds that a ste
 
 import sys
 import time
-from collections.abc import Callable
 from itertools import count
 
 import numpy as np
 
-from benchmarks.measure import seconds
+from benchmarks.measure import Work, seconds
 from mnist_cnn.cli.startup import import_tensorflow
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.data.mnist import load_mnist
-
-Work = Callable[[], object]
 
 
 def ours(examples: Examples, precision: str) -> tuple[Work, int]:
@@ -24,9 +21,11 @@ def ours(examples: Examples, precision: str) -> tuple[Work, int]:
     from mnist_cnn.networks.design import Design
     from mnist_cnn.networks.model import Model
     from mnist_cnn.networks.sessions import open_session
+    from mnist_cnn.training import batches
     from mnist_cnn.training.loop import Trainer
     from mnist_cnn.training.recipes import RECIPES
 
+    batches.EXTRAS_REPEAT = 10  # as for most of a run, its non-digits are already made
     trainer = Trainer(Model(Design()), RECIPES["full"])
     session = open_session(trainer.model.graph, precision)
     session.run(trainer.initializer)

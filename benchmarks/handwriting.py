@@ -2,7 +2,7 @@
 
 import argparse
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,11 +11,13 @@ from PIL import Image, ImageOps
 
 from mnist_cnn.cli.startup import load_predictor
 from mnist_cnn.data.formats.folders import list_pictures
+from mnist_cnn.data.formats.pages import list_pages
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.errors import InputError
 from mnist_cnn.handwriting.centring import centre
 from mnist_cnn.pictures import Source, open_picture
 from mnist_cnn.reading.answers import SURE
+from mnist_cnn.reading.scoring import like_label
 from mnist_cnn.storage.finding import PRETRAINED, find_checkpoint
 
 if TYPE_CHECKING:
@@ -33,28 +35,15 @@ def threshold_crop_centre(file: Path) -> np.ndarray:
     return centre(np.asarray(ink.crop(ink.getbbox()), np.float32) + 1e-6)
 
 
-def composed(files: list[tuple[str, Path]], count: int = 500) -> Iterator[tuple[str, Source]]:
-    """Four-digit numbers: heights of 48 to 72 pixels, gaps of 6 to 40, up to 8 off the line."""
-    rng = np.random.default_rng(0)
-    for _ in range(count):
-        page, left, text = Image.new("L", (700, 130), 255), 20, ""
-        for label, file in (files[i] for i in rng.integers(len(files), size=4)):
-            digit = ImageOps.autocontrast(open_picture(file).convert("L"))
-            digit = digit.crop(digit.point(lambda level: 255 * int(level < 180)).getbbox())
-            height = int(rng.integers(48, 73))
-            digit = digit.resize((max(1, digit.width * height // digit.height), height))
-            page.paste(digit, (left, 65 - height // 2 + int(rng.integers(-8, 9))))
-            left, text = left + digit.width + int(rng.integers(6, 41)), text + label
-        yield text, page.crop((0, 0, left + 20, 130))
-
-
 def report(name: str, predictor: "Predictor", cases: Iterable[tuple[str, Source]]) -> np.ndarray:
     """A refusal counts as a wrong answer. Returns rows of: right, sure, confidence."""
     truths, pictures = zip(*cases, strict=True)
     results = zip(truths, predictor.predict_many(pictures), strict=True)
     rows = np.array(
         [
-            (0, 0, 0) if isinstance(r, InputError) else (r.text == t, r.sure, r.confidence)
+            (0, 0, 0)
+            if isinstance(r, InputError)
+            else (like_label(r.text, t) == t, r.sure, r.confidence)
             for t, r in results
         ],
         float,
@@ -97,22 +86,20 @@ def _as_png(picture: Image.Image) -> bytes:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path)
-    parser.add_argument("--compose", type=Path, help="make numbers from this dark-on-light folder")
     parser.add_argument("--mnist", action="store_true", help="also MNIST's test digits, as PNGs")
     parser.add_argument("--checkpoint", type=Path, default=PRETRAINED)
     flags = parser.parse_args()
     predictor, parts = load_predictor(find_checkpoint(flags.checkpoint)), []
     for folder in flags.folders:
-        files = list_pictures(folder)
+        files = list_pages(folder) or list_pictures(folder)
         parts.append(report(folder.name, predictor, files))
-        for baseline in (invert_and_resize, threshold_crop_centre):
+        is_single = all(len(label) == 1 for label, _ in files)
+        for baseline in (invert_and_resize, threshold_crop_centre) if is_single else ():
             rows = predictor.probabilities(np.array([baseline(file) for _, file in files]))
             right = rows.argmax(axis=1).astype(str) == [label for label, _ in files]
             print(f"  {baseline.__name__}: {right.mean():.1%}")
     if len(parts) > 1:
         summarise("all folders", np.concatenate(parts))
-    if flags.compose:
-        report("composed numbers", predictor, composed(list_pictures(flags.compose)))
     if flags.mnist:
         mnist_as_pictures(predictor)
 

@@ -1,44 +1,59 @@
-"""Time and memory to load each data format, at MNIST's size and at ten times that."""
+"""Loading each format of training data."""
 
-import struct
-import tempfile
+import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from benchmarks.measure import machine, run_python
-from mnist_cnn.data.mnist import load_mnist
-
-LOAD = "import sys; from mnist_cnn.data.sources import load_data; [*map(load_data, sys.argv[1:])]"
-
-
-def write_formats(folder: Path, times: int) -> dict[str, Path]:
-    mnist = load_mnist().train
-    images, labels = np.tile(mnist.images[..., 0], (times, 1, 1)), np.tile(mnist.labels, times)
-    for name, array in (("images-idx3", images), ("labels-idx1", labels)):
-        header = struct.pack(f">HBB{array.ndim}I", 0, 8, array.ndim, *array.shape)
-        (folder / f"train-{name}-ubyte").write_bytes(header + array.tobytes())
-    np.savez(folder / "data.npz", x_train=images, y_train=labels)
-    rows = np.column_stack([mnist.labels, mnist.images.reshape(-1, 784)])
-    np.savetxt(folder / "data.csv", rows, "%d", ",")
-    (folder / "data.csv").write_bytes((folder / "data.csv").read_bytes() * times)
-    for number in range(6000 * times):
-        file = folder / "pictures" / str(labels[number]) / f"{number}.png"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        Image.fromarray(images[number]).save(file)
-    others = {"npz": "data.npz", "CSV": "data.csv", "pictures (a tenth as many)": "pictures"}
-    return {"IDX": folder, **{name: folder / file for name, file in others.items()}}
+from benchmarks import samples
+from benchmarks.measure import Work, compare
+from mnist_cnn.data.sources import load_data
 
 
-if __name__ == "__main__":
-    print(machine())
-    idle = run_python("-c", LOAD)
-    for times in (1, 10):
-        with tempfile.TemporaryDirectory() as scratch:
-            for name, path in write_formats(Path(scratch), times).items():
-                cost = run_python("-c", LOAD, path)
-                extra = (
-                    f"{cost.seconds - idle.seconds:.1f} s, {cost.megabytes - idle.megabytes:.0f} MB"
-                )
-                print(f"{times} x MNIST, {name}: {extra}", flush=True)
+def measure(scratch: Path, other: Path | None) -> None:
+    for rows in (1000, 60_000):
+        file = samples.table(scratch / "a.csv", rows)
+        _beside(f"CSV, {rows:,} rows", file, "np.loadtxt", partial(np.loadtxt, file, delimiter=","))
+
+    images, labels = (
+        np.tile(samples.digits().images, (6, 1, 1, 1)),
+        np.tile(samples.digits().labels, 6),
+    )
+    np.savez_compressed(
+        file := scratch / "a.npz",
+        x_train=images,
+        y_train=labels,
+        x_test=images[:99],
+        y_test=labels[:99],
+    )
+    _beside("npz, 60,000 pictures", file, "np.load", lambda: dict(np.load(file)))
+
+    photo = samples.page(scratch / "photo.jpg", 2, 3)
+    for number in range(60):
+        (folder := scratch / "photos" / str(number % 2)).mkdir(parents=True, exist_ok=True)
+        with Path(shutil.copy(photo, folder / f"{number}.jpg")).open("ab") as copy:
+            copy.write(bytes([number]))  # so that they are not twins
+    _beside(
+        "60 JPEGs of 12 megapixels",
+        folder.parent,
+        "a draft decode",
+        partial(_decode, folder.parent),
+    )
+
+    for number in range(3000):
+        (folder := scratch / "small" / str(labels[number])).mkdir(parents=True, exist_ok=True)
+        samples.drawing(number, 28).save(folder / f"{number}.png")
+    _beside("3,000 small PNGs", folder.parent, "decoding them", partial(_decode, folder.parent))
+
+
+def _beside(name: str, data: Path, floor_name: str, floor: Work) -> None:
+    compare(name, partial(load_data, str(data)), floor_name, floor)
+
+
+def _decode(folder: Path) -> None:
+    for file in folder.glob("*/*"):
+        with Image.open(file) as picture:
+            picture.draft(None, (64, 64))
+            picture.load()

@@ -16,6 +16,8 @@ from typing import NamedTuple
 
 import psutil
 
+Work = Callable[[], object]
+
 
 class Cost(NamedTuple):
     seconds: float
@@ -50,10 +52,17 @@ def run_python(
     return Cost(time.perf_counter() - started, peak / 2**20, output)
 
 
-def seconds(work: Callable[[], object]) -> float:
+def seconds(work: Work) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def compare(name: str, ours: Work, rival_name: str, rival: Work, turns: int = 3) -> None:
+    """They take turns, because a computer's speed drifts."""
+    pairs = [(seconds(ours), seconds(rival)) for _ in range(turns)]
+    taken, ratios = statistics.median(a for a, _ in pairs), [a / b for a, b in pairs]
+    print(f"{name}: {taken:.3g} s, {spread(ratios)} of the time of {rival_name}", flush=True)
 
 
 def spread(values: list[float], digits: int = 2) -> str:

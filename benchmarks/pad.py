@@ -1,13 +1,14 @@
-"""How long the drawing pad takes from a pen movement to the answer, in Chromium."""
+"""The drawing pad in Chromium: how soon it answers, and what watching a run costs."""
 
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.measure import machine, spread
+from benchmarks.measure import spread
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 STOPWATCH = """() => {
@@ -20,27 +21,53 @@ STOPWATCH = """() => {
 }"""
 
 
-def time_strokes(address: str) -> list[float]:
-    with sync_playwright() as playwright:
-        chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page()
-        page.goto(address)
-        page.wait_for_selector("body[aria-busy=false]")
-        page.evaluate(STOPWATCH)
-        page.mouse.move(200, 130)
-        page.mouse.down()
-        for step in range(40):
-            page.mouse.move(200 + 2 * step, 130 + 5 * step)
-            page.wait_for_timeout(200)
-        return page.evaluate("times.slice(5)")  # the first answers set things up
-
-
-if __name__ == "__main__":
-    command = [sys.executable, "scripts/draw.py", "--port=0", "--nobrowser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        assert server.stdout
+def measure(scratch: Path, other: Path | None) -> None:
+    command = [sys.executable, "-m", "mnist_cnn", "draw", "--port=0", "--nobrowser"]
+    settings = {**os.environ, "PYTHONPATH": str(Path.cwd())}
+    with (
+        subprocess.Popen(
+            command, cwd=scratch, env=settings, stdout=subprocess.PIPE, text=True
+        ) as server,
+        sync_playwright() as playwright,
+    ):
         try:
-            times = time_strokes(server.stdout.readline().strip())
+            assert server.stdout
+            address = server.stdout.readline().strip()
+            chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+            page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page()
+            page.goto(address)
+            print(f"from a pen movement to the answer, ms: {spread(time_strokes(page), 0)}")
+            page.get_by_role("tab", name="Watch it learn").click()
+            page.request.post(f"{address}run/start?model=lecture")
+            page.wait_for_selector("#loss circle", timeout=90_000)
+            ratios = []
+            for _ in range(5):
+                watched = steps_in_a_while(page, address)
+                page.goto("about:blank")
+                ratios.append(steps_in_a_while(page, address) / watched)
+                page.goto(address)
+                page.wait_for_selector("#loss circle")
+            print(f"a watched step: {spread(ratios)} of the time of an unwatched one")
         finally:
             server.kill()
-    print(f"{machine()}\nfrom a pen movement to the answer, ms: {spread(times, 0)}")
+
+
+def time_strokes(page: Page) -> list[float]:
+    page.wait_for_selector("body[aria-busy=false]")
+    page.evaluate(STOPWATCH)
+    page.mouse.move(150, 160)
+    page.mouse.down()
+    for step in range(40):
+        page.mouse.move(150 + 2 * step, 160 + 4 * step)
+        page.wait_for_timeout(200)
+    page.mouse.up()
+    return page.evaluate("times.slice(5)")  # the first answers set things up
+
+
+def steps_in_a_while(page: Page, address: str) -> int:
+    def step() -> int:
+        return page.request.get(f"{address}state").json()["run"]["last"]["step"]
+
+    first = step()
+    page.wait_for_timeout(5000)
+    return step() - first

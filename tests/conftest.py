@@ -116,3 +116,14 @@ def small(mnist, tmp_path_factory):
     arrays = {"x_train": train.images[..., 0], "x_test": test.images[..., 0]}
     np.savez(path, **arrays, y_train=train.labels, y_test=test.labels)
     return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    needs(chromium, "Chromium on PATH, or its path in CHROMIUM")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)

@@ -106,6 +106,17 @@ GOOD_CSV = {
     "columns reversed": "\n".join(",".join(row.split(",")[::-1]) for row in [HEADER, *ROWS]),
     "row numbers": "\n".join([f",{HEADER}", *(f"{n},{row}" for n, row in enumerate(ROWS))]),
     "exponents": "\n".join(row.replace(",", "e+00,") for row in ROWS),
+    "target last": "\n".join(
+        ",".join(row.split(",", 1)[::-1]) for row in [HEADER.replace("label", "Target"), *ROWS]
+    ),
+    "label last, no header": "\n".join(",".join(row.split(",", 1)[::-1]) for row in ROWS),
+    "pandas' index and numbers": "\n".join(
+        [",".join(["", "y", *map(str, range(784))]), *(f"{n},{row}" for n, row in enumerate(ROWS))]
+    ),
+    "from 0 to 1, with decimal commas": "\n".join(
+        ";".join(map(str, [y, *x.ravel() / 255])).replace(".", ",")
+        for x, y in zip(IMAGES, LABELS, strict=True)
+    ),
     "numbered header": "\n".join([",".join(map(str, range(785))), *ROWS]),
 }
 BAD_CSV = {
@@ -118,6 +129,11 @@ BAD_CSV = {
     "line 8: pixel nan": CSV + "1" + ",nan" * 784,
     "line 8: a pixel is not a number": CSV + "1" + ",x" * 784,
     "line 8: the label is empty": CSV + ",1" * 784,
+    **{f"line 8: the label '{bad}'": CSV + bad + ",9" * 784 for bad in ("NaN", "n/a", "#DIV/0!")},
+    "the first or the last column": "\n".join(f"{n},{'0,' * 783}{n + 1}" for n in range(5)),
+    "'label' or 'class'": "\n".join([f"class,{HEADER}", *(f"1,{row}" for row in ROWS)]).replace(
+        "class,label", "label,class"
+    ),
     "no rows": "",
     "no rows of": HEADER,
     "not UTF-8": CSV.encode("utf-16-le").decode(),
@@ -222,3 +238,85 @@ def test_training_pictures_never_become_the_test_part(here):
     shutil.copy(before.train.files[1], before.train.files[1].with_name("a copy.jpg"))
     before.train.files[2].rename(before.train.files[2].with_name("renamed.jpg"))
     assert list(record.load_data().test.files) == list(before.test.files[1:])
+
+
+ARRAYS = {
+    "flat": {"x_train": IMAGES.reshape(6, 784), "y_train": LABELS},
+    "one-hot": {"train_images": IMAGES, "train_labels": np.eye(3)[LABELS]},
+    "from 0 to 1": {"X": IMAGES / 255, "y": LABELS.astype(float)},
+    "bytes, channels first": {"arr_0": IMAGES[:, None], "arr_1": LABELS.astype("S")},
+}
+
+
+@pytest.mark.parametrize("form", ARRAYS)
+def test_arrays_as_people_save_them(tmp_path, form):
+    np.savez(tmp_path / "a.npz", **ARRAYS[form])
+    assert_is_sample(tmp_path / "a.npz")
+
+
+def test_npz_test_parts_and_missing_labels(tmp_path):
+    np.savez(
+        path := tmp_path / "a.npz",
+        x_train=IMAGES,
+        y_train=LABELS,
+        X_test=IMAGES[:2],
+        Y_test=LABELS[:2],
+    )
+    assert len(read_arrays(path)[1]) == 2
+    np.savez(path, x_train=IMAGES, y_train=LABELS, x_test=IMAGES)
+    with pytest.raises(InputError, match="needs an array y_test"):
+        read_arrays(path)
+    np.savez(path, x_train=IMAGES, y_train=[0, 1, np.nan, 0, 1, 2])
+    with pytest.raises(InputError, match="example 3: the label 'nan'"):
+        read_arrays(path)
+
+
+def test_emnist_is_put_upright_and_its_letters_named(tmp_path):
+    for part in ("train", "test"):
+        (tmp_path / f"emnist-letters-{part}-images-idx3-ubyte").write_bytes(
+            idx(IMAGES.swapaxes(1, 2))
+        )
+        (tmp_path / f"emnist-letters-{part}-labels-idx1-ubyte").write_bytes(idx(LABELS + 1))
+    data = load_data(str(tmp_path))
+    assert (data.train.classes, len(data.test)) == (("A", "B", "C"), 6)
+    assert np.array_equal(data.train.images[..., 0], IMAGES)
+
+
+@pytest.mark.parametrize(
+    ("change", "note"),
+    [
+        (lambda x: 255 - x, "inverted"),
+        (lambda x: x.swapaxes(1, 2), "transposed"),
+        (lambda x: np.rot90(x, 1, (1, 2)), "turned left"),
+        (lambda x: np.roll(x, -3, axis=1) // 2 + 60, "centred"),
+    ],
+)
+def test_digits_are_made_to_look_like_mnist(tmp_path, mnist, change, note):
+    x, y = mnist.train.images[:200], mnist.train.labels[:200]
+    np.savez(tmp_path / "a.npz", x_train=change(x), y_train=y, x_test=change(x), y_test=y)
+    data = load_data(str(tmp_path / "a.npz"), digits=True)
+    assert note in " ".join(data.notes)
+    assert np.abs(data.train.images - x.astype(int)).mean() < (12 if note == "centred" else 1e-9)
+
+
+def test_digits_under_the_wrong_labels_are_refused(tmp_path, mnist):
+    np.savez(tmp_path / "a.npz", x=mnist.train.images[:300], y=(mnist.train.labels[:300] + 1) % 10)
+    with pytest.raises(InputError, match="do not look like the digits of their labels"):
+        load_data(str(tmp_path / "a.npz"), digits=True)
+
+
+@pytest.mark.parametrize(
+    "names", ["training_set test_set", "train valid", "zip/seg_train zip/seg_test"]
+)
+def test_split_folders_under_other_names(tmp_path, names):
+    for each, name in zip((2, 1), names.split(), strict=True):
+        write_colours(tmp_path / name, size=(8, 8), each=each)
+    data = load_data(str(tmp_path))
+    assert (len(data.train), len(data.test), set(data.train.classes)) == (12, 6, set(COLOURS))
+
+
+def test_two_levels_of_folders_are_ambiguous(tmp_path):
+    for name in ("alice", "bob"):
+        write_colours(tmp_path / name, size=(8, 8), each=1)
+    with pytest.raises(InputError, match=r"ambiguous.*alice, bob.*a b"):
+        load_data(str(tmp_path))

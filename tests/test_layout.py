@@ -16,7 +16,8 @@ FLOORS = [
     "networks input_data",
     "storage",
     "training reading",
-    "pad figures tf1",
+    "figures",
+    "pad tf1",
     "cli",
     "__main__ __init__",
 ]

@@ -1,4 +1,7 @@
+"""A real draw.py, in a real Chromium."""
+
 import http.client
+import io
 import json
 import os
 import re
@@ -6,66 +9,130 @@ import shutil
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from conftest import ENVIRONMENT, ROOT, needs
+from conftest import ENVIRONMENT, ROOT
 from drawing import PATHS, draw
-from playwright.sync_api import expect, sync_playwright
+from PIL import Image
+from playwright.sync_api import expect
+from scenes import stacked
+from test_pictures import only_ink, saved
 
-from mnist_cnn.storage.finding import PRETRAINED
+from mnist_cnn.storage.finding import PRETRAINED, find_checkpoint
 
 THREE = (ROOT / "lessons/three.png").read_bytes()
-NAMES = ["<img src=x>", *"123456789"]
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+NAMES = ["<img src=x>", "../up", *"23456789"]
+SIZES = {"phone": (375, 667), "projector": (1024, 768), "laptop": (1366, 650), "low": (900, 380)}
+# As on a Windows whose registry calls scripts plain text.
+DRAW = (
+    "import mimetypes; mimetypes.add_type('text/plain', '.js');"
+    "from mnist_cnn.cli.main import main; main()"
+)
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def serving(home, *flags):
+    command = [sys.executable, "-c", DRAW, "draw", "--nobrowser", *flags]
+    with subprocess.Popen(
+        command, env=ENVIRONMENT, cwd=home, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.kill()
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    """A real draw.py, with the shipped weights and one class renamed to look like HTML."""
-    folder = shutil.copytree(PRETRAINED, tmp_path_factory.mktemp("pad") / "model")
+def home(tmp_path_factory):
+    """With a copy of the shipped model whose classes look like HTML and like a path."""
+    home = tmp_path_factory.mktemp("pad")
+    folder = shutil.copytree(PRETRAINED, home / "checkpoints/renamed")
     record = json.loads((folder / "model.ckpt.json").read_bytes())
     record["design"]["classes"] = NAMES
     (folder / "model.ckpt.json").write_text(json.dumps(record), encoding="utf-8")
-    flags = ["--port=0", "--nobrowser", f"--checkpoint={folder}"]
-    command = [sys.executable, ROOT / "scripts/draw.py", *flags]
-    with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
-        yield server.stdout.readline().strip()
-        server.kill()
+    return home
+
+
+@pytest.fixture(scope="module")
+def server(home):
+    with serving(home, "--port=0") as address:
+        yield address
 
 
 @pytest.fixture
-def page(address):
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    needs(chromium, "Chromium on PATH, or its path in CHROMIUM")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page()
-        trouble = []
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("request", lambda r: r.url.startswith((address, "data:")) or trouble.append(r.url))
-        page.goto(address)
-        expect(page.locator("#verdict")).to_contain_text("Draw")
-        yield page
-        assert trouble == []
+def address(server):
+    if post(server, path="/model", method="GET")[1]["chosen"] != "shipped":
+        post(server, path="/model?name=shipped")
+    return server
 
 
-def post(address, body, **headers):
+@pytest.fixture
+def page(browser, address):
+    page, trouble = browser.new_page(has_touch=True), []
+    ours = ("http://127.0.0.1:", "data:", "blob:")
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("request", lambda r: r.url.startswith(ours) or trouble.append(r.url))
+    page.goto(address)
+    expect(page.locator("#verdict")).to_contain_text("Draw")
+    yield page
+    page.close()
+    assert trouble == []
+
+
+def post(address, body=b"", path="/predict", method="POST", **headers):
     connection = http.client.HTTPConnection(address.split("/")[2])
-    connection.request("POST", "/predict", body, headers)
+    connection.request(method, path, body, headers)
     response = connection.getresponse()
     return response.status, json.load(response)
 
 
-def write(page, digit, left=60):
+def strokes_of(page, digit, left, paths=PATHS):
     box = page.locator("#pad").bounding_box()
-    for stroke in PATHS[digit]:
+    for stroke in paths[digit]:
         points = np.array([point.split(",") for point in stroke.split()], float) * 1.7
-        points += box["x"] + left, box["y"] + 40
+        yield (points + np.array([left, 50])) * box["width"] / 520 + [box["x"], box["y"]]
+
+
+def write(page, digit, left=60, **options):
+    for points in strokes_of(page, digit, left, **options):
         page.mouse.move(*points[0])
         page.mouse.down()
         for point in points[1:]:
-            page.mouse.move(*point, steps=2)
+            page.mouse.move(*point)
         page.mouse.up()
+    settle(page)
+
+
+def settle(page):
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+
+
+def open_file(page, content, name="a.png"):
+    page.locator("#file").set_input_files(
+        {"name": name, "mimeType": "image/png", "buffer": content}
+    )
+    settle(page)
+
+
+def press(page, name, role="button"):
+    """By keyboard."""
+    expect(control := page.get_by_role(role, name=name, exact=True)).to_be_enabled()
+    control.press("Space")
+    settle(page)
+
+
+def download(page):
+    with page.expect_download() as waiting:
+        page.locator("#save").click()
+    return waiting.value.path().read_bytes()
+
+
+def screenshot(page, name):
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/{name}.png")
 
 
 def test_predict_gives_the_same_fields_as_the_command(address, shipped):
@@ -73,16 +140,42 @@ def test_predict_gives_the_same_fields_as_the_command(address, shipped):
     expected = json.loads(json.dumps(shipped.predict(THREE).as_json()))
     assert (status, set(answer)) == (200, {"file", *expected})
     assert answer["confidence"] == pytest.approx(expected["confidence"])
-    assert post(address, b"") == (400, {"file": "picture", "error": "the file is empty"})
+    assert post(address) == (400, {"file": "picture", "error": "the file is empty"})
 
 
 def test_other_sites_and_huge_uploads_are_refused(address):
-    assert address.startswith("http://127.0.0.1:")
     assert post(address, THREE, Origin=address.rstrip("/"))[0] == 200
-    assert post(address, b"", Host="example.test")[0] == 403
-    for origin in ("http://example.test", "null", "http://127.0.0.1:1"):
-        assert post(address, b"", Origin=origin)[0] == 403
+    for path in (
+        "/predict",
+        "/model",
+        "/graph/run",
+        "/run/start",
+        "/examples/add",
+        "/examples/teach",
+    ):
+        assert post(address, path=path, Host="example.test")[0] == 403
+        for origin in ("http://example.test", "null"):
+            assert post(address, path=path, Origin=origin)[0] == 403
     assert post(address, None, **{"Content-Length": str(2**30)})[0] == 413
+    assert post(address, iter([bytes(2**20)] * 64 + [b"!"]))[0] == 413  # in chunks
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("/model?name=..", "from the list"),
+        ("/examples/add?label=../x&digit=0", "one of the model's classes"),
+        ("/examples/remove?name=../checkpoints/renamed/model.ckpt.json", "no such example"),
+        ("/run/start?model=mine.py", "only the listed"),
+        ("/run/start?model=dense&checkpoint=elsewhere", "only the listed"),
+        ("/run/start?model=dense&steps=99999", "at most 20,000"),
+        ("/run/start?model=dense&steps=many", "whole number"),
+        ("/graph/run?fetch=conv1&keep_prob=0", "above 0"),
+    ],
+)
+def test_only_what_is_listed_is_accepted(address, path, cause):
+    status, answer = post(address, THREE, path)
+    assert (status, cause in answer["error"]) == (400, True)
 
 
 def test_a_taken_port(cli):
@@ -90,55 +183,248 @@ def test_a_taken_port(cli):
         cli("draw", "--nobrowser", f"--port={taken.getsockname()[1]}").refused("is taken")
 
 
-def test_draw_undo_save_and_clear(page, shipped):
+def test_draw_dot_undo_redo_reload_and_clear(page, shipped):
     answer = page.locator("#answer")
     write(page, "3")
-    expect(answer).to_have_text("3")
     write(page, "1", left=220)
-    expect(answer).to_have_text("31")
-    page.locator("#digits button").last.click()
-    expect(page.locator("#digits button").last).to_have_attribute("aria-pressed", "true")
-    with page.expect_download() as download:
-        page.keyboard.press("s")
-    assert shipped.predict(download.value.path()).text == "31"
+    write(page, ".", left=210, paths={".": ["0,97"]})
+    expect(answer).to_have_text("3.1")
+    expect(page.locator("#boxes rect")).to_have_count(2)
+    assert page.inner_text("#verdict") == shipped.predict(download(page)).verdict
     page.keyboard.press("u")
-    expect(answer).to_have_text("3")
-    page.get_by_role("button", name="Clear").click()
+    expect(answer).to_have_text("31")
+    page.keyboard.press("Control+Shift+z")
+    expect(answer).to_have_text("3.1")
+    page.reload()
+    expect(answer).to_have_text("3.1")
+    page.locator("#clear").dblclick()
     expect(answer).to_have_text("")
     page.keyboard.press("Control+z")
-    expect(answer).to_have_text("3")
+    expect(answer).to_have_text("3.1")
 
 
-def test_the_sum_shown_for_a_cell_is_the_networks_own(page, shipped):
-    page.locator("#file").set_input_files(ROOT / "lessons/three.png")
-    maps = shipped.feature_maps(shipped.predict(THREE).digits[0].image)["conv1"]
-    row, column, number = np.unravel_index(maps[..., :8].argmax(), (28, 28, 8))
-    sheet = page.locator("#layers canvas").first
-    scale = sheet.bounding_box()["width"] / int(sheet.get_attribute("width"))
-    sheet.hover(position={"x": (29 * number + column + 0.5) * scale, "y": (row + 0.5) * scale})
-    expect(page.locator("#patch caption")).to_have_text(f"Patch at row {row}, column {column}")
-    expect(page.locator("#kernel td")).to_have_count(25)
-    *_, with_bias, activated = map(float, re.findall(r"-?\d+\.\d+", page.inner_text("#sum")))
-    assert [with_bias, activated] == pytest.approx([maps[row, column, number]] * 2, abs=0.002)
-    sheet.press("ArrowUp")
-    expect(page.locator("#patch caption")).to_contain_text(f"row {row - 1},")
+def test_a_tap_just_after_a_quick_touch_stroke(page):
+    touch = page.context.new_cdp_session(page)
+    button = page.locator("#clear").bounding_box()
+    for _ in range(3):
+        (points,) = strokes_of(page, "1", 60)
+        for kind, (x, y) in zip(["touchStart", "touchMove", "touchMove"], points, strict=True):
+            touch.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
+            )
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        assert json.loads(page.evaluate("sessionStorage.drawing"))["strokes"]
+        page.touchscreen.tap(button["x"] + 9, button["y"] + 9)
+        expect(page.locator("#verdict")).to_contain_text("Draw")
+
+
+def test_open_draw_save_and_reopen_agree(page, shipped):
+    chalk = draw("4", 120, margin=1, ink="white", paper="#354")
+    for content in (
+        saved(only_ink(draw("7"), "white")),
+        saved(draw("2"), "HEIF"),
+        saved(chalk, "TIFF"),
+    ):
+        open_file(page, content)
+        expected, kept = shipped.predict(content), download(page)
+        expect(page.locator("#answer")).to_have_text(expected.text)
+        assert shipped.predict(kept).confidence == pytest.approx(expected.confidence)
+    write(page, "1", left=400, paths={"1": ["0,95 0,200"]})
+    expect(page.locator("#answer")).to_have_text("41")
+    assert Image.open(io.BytesIO(kept := download(page))).size == chalk.size
+    open_file(page, b"no picture", "<img src=y>.png")
+    expect(page.locator("#notice")).to_contain_text("<img src=y>.png: not a PNG")
+    page.reload()
+    expect(page.locator("#answer")).to_have_text("41")
+    assert download(page) == kept
 
 
 @pytest.mark.parametrize(
     ("event", "kind", "field"),
     [("drop", "DragEvent", "dataTransfer"), ("paste", "ClipboardEvent", "clipboardData")],
 )
-def test_dropping_and_pasting_keep_names_as_text(page, tmp_path, event, kind, field):
-    send = f"""([bytes, name]) => {{
+def test_dropping_and_pasting_with_another_model(page, address, event, kind, field):
+    send = f"""(bytes) => {{
         const data = new DataTransfer();
-        data.items.add(new File([new Uint8Array(bytes)], name));
+        data.items.add(new File([new Uint8Array(bytes)], "0.png"));
         document.dispatchEvent(new {kind}("{event}", {{ {field}: data }}));
     }}"""
-    page.set_viewport_size({"width": 360, "height": 700})
-    draw("0").save(tmp_path / "0.png")
-    page.evaluate(send, [list((tmp_path / "0.png").read_bytes()), "0.png"])
+    page.evaluate(send, list(saved(draw("0", 50))))
+    expect(page.locator("#answer")).to_have_text("0")
+    page.locator("#models").select_option("checkpoints/renamed")
     expect(page.locator("#answer")).to_have_text(NAMES[0])
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    page.evaluate(send, [[1, 2, 3], "<img src=y>.png"])
-    expect(page.locator("#verdict")).to_contain_text("<img src=y>.png: not a PNG")
     expect(page.locator("img")).to_have_count(0)
+    assert (
+        "cannot be a folder"
+        in post(address, THREE, "/examples/add?label=../up&digit=0")[1]["error"]
+    )
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_each_view_fits(page, shipped, size):
+    page.set_viewport_size(dict(zip(("width", "height"), SIZES[size], strict=True)))
+    open_file(page, saved(stacked([draw("1234567890", 40), draw("42", 40)], [0, 0])))
+    expect(page.locator("#lines li")).to_have_count(2)
+    for part in ("#answer", "#pad"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+    screenshot(page, f"{size}-page")
+
+    open_file(page, THREE)
+    maps = shipped.feature_maps(shipped.predict(THREE).digits[0].image)["conv1"]
+    row, column, number = np.unravel_index(maps[..., :8].argmax(), (28, 28, 8))
+    sheet = page.locator("#layers canvas").first
+    scale = sheet.bounding_box()["width"] / int(sheet.get_attribute("width"))
+    sheet.hover(position={"x": (29 * number + column + 0.5) * scale, "y": (row + 0.5) * scale})
+    expect(page.locator("#patch caption")).to_have_text(f"Patch at row {row}, column {column}")
+    for part in ("#patch", "#sum"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    patch, kernel = (
+        np.array(page.locator(f"#{t} td").all_inner_texts(), float) for t in ("patch", "kernel")
+    )
+    total, bias, with_bias, activated = map(
+        float, re.findall(r"-?\d+\.\d+", page.inner_text("#sum"))
+    )
+    assert [total, with_bias] == pytest.approx([patch @ kernel, patch @ kernel + bias], abs=1e-6)
+    assert activated == pytest.approx(maps[row, column, number], abs=1e-3)
+    sheet.press("ArrowUp")
+    expect(page.locator("#patch caption")).to_contain_text(f"row {row - 1},")
+    screenshot(page, f"{size}-inside")
+
+    for tab in ("Run the graph", "Watch it learn", "Teach it"):
+        page.get_by_role("tab", name=tab).tap()
+        settle(page)
+        if tab == "Run the graph":
+            page.get_by_label("fetch conv1").tap()
+            press(page, "Run")
+        assert page.evaluate("document.documentElement.scrollWidth") <= SIZES[size][0]
+        screenshot(page, f"{size}-{tab}")
+
+
+def test_run_the_graph(page):
+    def run(*toggled):
+        for name in toggled:
+            press(page, name, "checkbox")
+        press(page, "Run")
+        return set(
+            page.locator(".node.ran").evaluate_all("all => all.map(one => one.dataset.name)")
+        )
+
+    def value(name):
+        return page.locator(f".fetch[data-name={name}] + .value").inner_text()
+
+    open_file(page, THREE)
+    press(page, "Run the graph", "tab")
+    expect(page.locator(".node[data-name=pool2]")).to_contain_text("[None, 7, 7, 64]")
+    assert run("fetch prediction", "fetch pool1") == {"x", "conv1", "pool1"}
+    assert (
+        page.inner_text("#run-line")
+        == "session.run(pool1, feed_dict={x: [drawing], keep_prob: 1.0})"
+    )
+    assert run("fetch pool1", "fetch loss") == set()
+    assert "You must feed a value for placeholder tensor 'y'" in page.inner_text("#run-error")
+
+    assert {"y", "keep_prob", "dropout", "loss", "prediction", "train_step"} & run("feed y") == {
+        "y",
+        "keep_prob",
+        "dropout",
+        "loss",
+    }
+    first = float(value("loss"))
+    run()
+    assert (float(value("loss")), "No weight changed" in page.inner_text("#run-said")) == (
+        first,
+        True,
+    )
+    assert "train_step" in run("fetch train_step")
+    assert "weights changed" in page.inner_text("#run-said")
+    screenshot(page, "trained")
+    run("fetch train_step")
+    assert float(value("loss")) < first
+    press(page, "Reset the weights")
+    run()
+    assert float(value("loss")) == first
+    page.get_by_label("The value of keep_prob").fill("0.5")
+    assert len({run() and value("loss") for _ in range(3)}) == 3
+
+
+def test_watch_it_learn(page, address, home):
+    write(page, "3")
+    press(page, "Watch it learn", "tab")
+    page.locator("[name=model]").select_option("lenet5_modern")
+    page.locator("[name=steps]").fill("400")
+    progress = page.locator("#progress")
+    press(page, "One step")
+    expect(progress).to_contain_text("Paused: step 1 of")
+    assert "one training runs at a time" in post(address, path="/run/start?model=dense")[1]["error"]
+    kernels = page.locator("#kernels").evaluate("canvas => canvas.toDataURL()")
+    page.reload()
+    expect(progress).to_contain_text("Paused: step 1 of")
+    press(page, "One step")
+    expect(progress).to_contain_text("Paused: step 2 of")
+    expect(page.locator("#reading")).to_contain_text("It reads your drawing as")
+    expect(page.locator("#command")).to_have_text(
+        "mnist-cnn train --model=lenet5_modern --recipe=quick --steps=400"
+    )
+    press(page, "Go on")
+    expect(page.locator("#learn-said")).to_contain_text("Test accuracy: 9")
+    screenshot(page, "learned")
+    assert page.locator("#kernels").evaluate("canvas => canvas.toDataURL()") != kernels
+    assert page.locator("#loss circle").count() > 5
+    page.locator("#models").select_option("checkpoints/lenet5_modern")
+    expect(page.locator("#layers h2").first).to_contain_text("6 maps")
+
+    page.locator("[name=model]").select_option("softmax")
+    press(page, "One step")
+    expect(progress).to_contain_text("Paused")
+    press(page, "Stop and save")
+    expect(page.locator("#learn-said")).to_contain_text("--resume")
+    assert len(list(home.glob("checkpoints/**/unfinished/1"))) == 1
+
+
+def test_teach_it(page, home):
+    press(page, "Teach it", "tab")
+    write(page, "3")
+    write(page, "1", left=220)
+    page.locator("#digits button").last.click()
+    settle(page)
+    press(page, "5")
+    page.locator("#labels button").nth(1).click()  # the same drawing again replaces its label
+    expect(page.locator("#examples img")).to_have_attribute("alt", "An example of 1")
+    press(page, "Remove this 1")
+    assert list((home / "my_digits").iterdir()) == []
+
+    for width in (70, 80, 90):
+        page.locator("#clear").click()
+        write(page, "v", paths={"v": [f"0,0 {width / 2},100 {width},0"]})
+        page.locator("#labels button").nth(7).click()
+        settle(page)
+    assert page.inner_text("#answer") != "7"
+    press(page, "Train on them")
+    expect(page.locator("#teach-said")).to_contain_text("has switched")
+    expect(page.locator("#teach-said")).to_contain_text(
+        re.compile("before.*after.*too few", re.DOTALL)
+    )
+    expect(page.locator("#answer")).to_have_text("7")
+    screenshot(page, "taught")
+    assert (
+        find_checkpoint(home / "checkpoints/from-shipped_data-my_digits").record.parent == "shipped"
+    )
+
+
+def test_the_page_outlives_its_server(page, tmp_path):
+    with serving(tmp_path, "--port=0") as address:
+        page.goto(address)
+        write(page, "3")
+        page.route("**/predict*", lambda route: None)  # it stalls
+        page.locator("#undo").click()
+        expect(page.locator("#answer")).to_have_text("")
+        page.unroute_all(behavior="ignoreErrors")
+        page.reload()
+        settle(page)
+        page.locator("#clear").click()
+    write(page, "1")
+    expect(page.locator("#verdict")).to_contain_text("No answer")
+    port = address.rstrip("/").rpartition(":")[2]
+    with serving(tmp_path, f"--port={port}", f"--checkpoint={ROOT / 'tests/stored/format-2'}"):
+        expect(page.locator("#model")).to_contain_text("format-2")
+        expect(page.locator("#verdict")).to_contain_text("%")

@@ -1,6 +1,7 @@
 """`draw`: serve the drawing pad to this computer only."""
 
 import logging
+import signal
 import socket
 import threading
 import webbrowser
@@ -39,16 +40,23 @@ def main(arguments: list[str], console: Console) -> int:
         predictor = load_predictor(checkpoint)
         from werkzeug.serving import make_server
 
+        from mnist_cnn.pad.classroom import Classroom
         from mnist_cnn.pad.server import make_app
 
         host, port = listener.getsockname()
         logging.getLogger("werkzeug").setLevel(logging.ERROR)  # no line for every pen stroke
-        app = make_app(predictor, port)
+        classroom = Classroom(predictor, console.checkpoints, console.command)
+        app = make_app(classroom, port)
         server = make_server(host, port, app, threaded=True, fd=listener.fileno())
         address = f"http://{host}:{port}/"
         print(address)
         note("The drawing pad is at that address. Ctrl-C stops it.")
         if not given.get("nobrowser"):  # some browsers only return once they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.serve_forever()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            server.serve_forever()
+        finally:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            classroom.close()  # a run in progress is saved
     return 0

@@ -21,7 +21,7 @@ TURNS: dict[str, Callable[[np.ndarray], np.ndarray]] = {  # each undoes what its
 SAMPLE = 2000
 ENOUGH = 30  # examples, and
 ENOUGH_CLASSES = 5  # to judge by their average pictures
-LEAST_LIKENESS = 0.55  # the correlation of those with MNIST's
+LEAST_LIKENESS = 0.25  # the correlation of those with MNIST's
 CLEARLY_BETTER = 0.08
 BLACK = 20  # grey level
 USUAL_SIZE, OFF_CENTRE = (18, 22), 1.5  # pixels
@@ -83,4 +83,7 @@ def light_and_centred(source: object, images: np.ndarray, notes: list[str]) -> n
 
 def _averages(examples: Examples, names: list[str]) -> np.ndarray:
     labels = [examples.classes.index(name) for name in names]
-    return np.array([examples.images[examples.labels == label].mean(axis=0) for label in labels])
+    averages = np.array(
+        [examples.images[examples.labels == label].mean(axis=0) for label in labels]
+    )
+    return averages - averages.mean(axis=0)  # only what tells the classes apart

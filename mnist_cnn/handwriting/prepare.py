@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.ink import has_light_ink, remove_paper, to_grey
+from mnist_cnn.handwriting.ink import FAINTEST, has_light_ink, remove_paper, to_grey
 from mnist_cnn.handwriting.marks import MARKED, TALL, together
-from mnist_cnn.handwriting.paper import find_sheet
+from mnist_cnn.handwriting.paper import Sheet, find_sheet
 from mnist_cnn.handwriting.splitting import split_at_gaps
 from mnist_cnn.handwriting.views import View, find_views
 from mnist_cnn.pictures import Box, Source, open_picture
@@ -94,6 +94,19 @@ def load_digit(path: str | Path) -> np.ndarray:
         raise InputError(f"{path}: {error}") from error
 
 
+def is_chalk(picture: Image.Image) -> bool:
+    """Whether the writing is lighter than what it is written on."""
+    grey = to_grey(picture.reduce(math.ceil(1 / _scale_for(FIRST_LOOK, (0, 0, *picture.size)))))
+    if np.ptp(grey) < FAINTEST:
+        return bool(grey.mean() < 0.5)
+    return _is_light_on_dark(grey, find_sheet(grey))
+
+
+def _is_light_on_dark(grey: np.ndarray, sheet: Sheet | None) -> bool:
+    step = math.ceil(math.sqrt(grey.size / FIRST_LOOK / 2))
+    return not sheet.is_light if sheet else has_light_ink(grey[::step, ::step])
+
+
 def _look(picture: Image.Image, region: Box, scale: float) -> Page:
     left, top, right, bottom = region
     size = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
@@ -105,8 +118,7 @@ def _look(picture: Image.Image, region: Box, scale: float) -> Page:
     grey = to_grey(picture.resize(size, how, box, reducing_gap=1))  # type: ignore[arg-type]
 
     sheet = find_sheet(grey)
-    step = math.ceil(math.sqrt(grey.size / FIRST_LOOK / 2))
-    if not sheet.is_light if sheet else has_light_ink(grey[::step, ::step]):
+    if _is_light_on_dark(grey, sheet):
         grey = 1 - grey
     ink = remove_paper(grey, sheet.inside if sheet else None)
     views = find_views(ink, is_one_digit=picture.size == (28, 28))

@@ -1,10 +1,10 @@
 """Sessions, set up to suit this computer."""
 
 import os
-import timeit
 
 import numpy as np
 import tensorflow.compat.v1 as tf
+from archspec.cpu.detect import detected_info
 
 
 def open_session(graph: tf.Graph, precision: str = "float32") -> tf.Session:
@@ -32,25 +32,10 @@ def fill(
 
 
 def faster_precision() -> str:
-    """Time a convolution both ways. bfloat16 wins clearly only on a CPU that has it built in."""
-    if tf.config.list_physical_devices("GPU"):
+    """bfloat16 is faster on a CPU that has it built in, and far slower on one that imitates it."""
+    is_held_back = (
+        "ONEDNN_MAX_CPU_ISA" in os.environ or os.environ.get("TF_ENABLE_ONEDNN_OPTS") != "1"
+    )
+    if is_held_back or tf.config.list_physical_devices("GPU"):
         return "float32"
-    try:
-        return "bfloat16" if 1.2 * _seconds("bfloat16") < _seconds("float32") else "float32"
-    except tf.errors.OpError:  # this build or this CPU cannot do it at all
-        return "float32"
-
-
-def _seconds(precision: str) -> float:
-    with tf.Graph().as_default() as graph:
-        maps, kernels = tf.Variable(tf.ones([8, 14, 14, 32])), tf.Variable(tf.ones([5, 5, 32, 64]))
-        sums = tf.nn.conv2d(maps, kernels, strides=1, padding="SAME")
-        # Backwards too: there, imitating bfloat16 costs far more than noise could ever hide.
-        result = [tf.reduce_sum(g) for g in tf.gradients(tf.square(sums), [maps, kernels])]
-        initializer = tf.global_variables_initializer()
-    with open_session(graph, precision) as session:
-        session.run(initializer)
-        session.run(result)  # the first run sets things up
-        once = timeit.timeit(lambda: session.run(result), number=1)
-        repeats = timeit.repeat(lambda: session.run(result), number=1, repeat=int(0.05 / once))
-        return min([once, *repeats])
+    return "bfloat16" if "avx512_bf16" in detected_info().features else "float32"

@@ -1,24 +1,32 @@
 """The drawing pad's web app. It answers only its own page, on this computer."""
 
-from concurrent.futures import ThreadPoolExecutor
+import mimetypes
 from typing import Any
 
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.pad.inside import look_inside
-from mnist_cnn.reading.predictor import Predictor
+from mnist_cnn.pad.classroom import Classroom
+from mnist_cnn.pad.routes import MAX_UPLOAD, routes
 
-MAX_UPLOAD = 64 * 2**20
-POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+Failure = tuple[dict[str, Any], int]
 
 
-def make_app(predictor: Predictor, port: int) -> Flask:
+def make_app(classroom: Classroom, port: int) -> Flask:
+    for ending, kind in TYPES.items():  # Windows' registry may say otherwise
+        mimetypes.add_type(kind, ending)
     app = Flask(__name__)
-    app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD, DEBUG=False)
+    # An upload of unknown length is cut off here in silence. The extra byte lets us notice.
+    app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD + 1, DEBUG=False)
+    app.register_blueprint(routes(classroom))
     hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
-    worker = ThreadPoolExecutor(max_workers=1)  # one at a time: a large photo takes much memory
 
     @app.before_request
     def refuse_other_sites() -> None:
@@ -28,40 +36,27 @@ def make_app(predictor: Predictor, port: int) -> Flask:
 
     @app.after_request
     def forbid_outside_content(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = POLICY
-        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers.update(HEADERS)
         return response
 
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
 
-    @app.get("/model")
-    def model() -> dict[str, Any]:
-        return {"name": str(predictor.checkpoint), "classes": predictor.design.classes}
+    @app.errorhandler(InputError)
+    def bad_input(error: InputError) -> Failure:
+        return {
+            "file": request.args.get("file", "picture"),
+            "error": str(error).replace("`", ""),
+        }, 400
 
-    @app.post("/predict")
-    def predict() -> tuple[dict[str, Any], int]:
-        name, inside = request.args.get("file", "picture"), request.args.get("inside", type=int)
-        try:
-            answer = worker.submit(_answer, predictor, request.get_data(), inside).result()
-        except InputError as error:
-            return {"file": name, "error": str(error)}, 400
-        return {"file": name, **answer}, 200
+    @app.errorhandler(OSError)
+    def cannot_write(error: OSError) -> Failure:
+        return {"error": f"{error.filename}: {error.strerror}"}, 500
 
     @app.errorhandler(HTTPException)
-    def as_json(error: HTTPException) -> tuple[dict[str, Any], int]:
+    def as_json(error: HTTPException) -> Failure:
         too_large = f"too large: the limit is {MAX_UPLOAD // 2**20} MB"
         return {"error": too_large if error.code == 413 else error.description}, error.code or 500
 
     return app
-
-
-def _answer(predictor: Predictor, picture: bytes, inside: int | None) -> dict[str, Any]:
-    """`inside` is the number of the digit whose feature maps the page wants."""
-    result = predictor.predict(picture)
-    answer = result.as_json()
-    if inside is not None:
-        index = inside % len(result.digits)
-        answer["inside"] = {"index": index, **look_inside(predictor, result.digits[index])}
-    return answer

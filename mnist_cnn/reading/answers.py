@@ -99,7 +99,7 @@ class Prediction(Line):
         reasons = [f"not sure of {unsure} of its {len(self.lines)} lines"] if unsure else []
         if self.doubt and not any(line.doubt == self.doubt for line in self.lines):
             reasons.append(self.doubt if unsure else f"not sure: {self.doubt}")
-        return ", and ".join(reasons) or f"sure of all {len(self.lines)} lines"
+        return ", and ".join(reasons) or "sure of every line"
 
     def as_json(self) -> dict[str, Any]:
         shown = ("text", "confidence", "runner_up", "box")

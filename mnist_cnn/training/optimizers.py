@@ -8,6 +8,7 @@ import math
 
 import tensorflow.compat.v1 as tf
 
+from mnist_cnn.training.muon import muon_step
 from mnist_cnn.training.recipes import Recipe
 
 MOMENTUM = 0.9
@@ -22,7 +23,11 @@ def minimize(loss: tf.Tensor, rate: tf.Tensor, recipe: Recipe) -> tf.Operation:
     updates = tf.get_collection(tf.GraphKeys.UPDATE_OPS)  # batch normalisation's averages
     with tf.control_dependencies(gradients):  # change no variable while a gradient still needs it
         for variable, gradient in zip(variables, gradients, strict=True):
-            if gradient is not None:  # None: the loss does not depend on this variable
+            if gradient is None:  # the loss does not depend on this variable
+                continue
+            if recipe.muon and variable.shape.rank == 4:  # a convolution's kernels
+                updates.append(muon_step(variable, gradient, recipe.muon * rate))
+            else:
                 optimizer = optimizer_for(variable, rate, recipe)
                 updates.append(optimizer.apply_gradients([(gradient, variable)]))
 
@@ -40,7 +45,7 @@ def optimizer_for(variable: tf.Variable, rate: tf.Tensor, recipe: Recipe) -> tf.
         return tf.train.GradientDescentOptimizer(rate)
     if recipe.optimizer == "momentum":
         return tf.train.MomentumOptimizer(rate, MOMENTUM)
-    return tf.train.AdamOptimizer(rate, beta2=recipe.beta2)
+    return tf.train.AdamOptimizer(rate, recipe.beta1, recipe.beta2)
 
 
 def pace(variable: tf.Variable) -> float:

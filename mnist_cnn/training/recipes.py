@@ -17,7 +17,9 @@ class Recipe:
     keep_prob: float = 0.5
     he_init: bool = False
     warm_up: float = 0.0  # share of the steps in which the rate climbs; 0 keeps it constant
-    beta2: float = 0.999  # how long Adam remembers the size of past gradients
+    beta1: float = 0.9  # how long Adam remembers past gradients,
+    beta2: float = 0.999  # and their size
+    muon: float = 0.0  # above 0, kernels follow muon.py, at this many times the rate
     paced: bool = False  # each layer has a rate to suit its size
     weight_decay: float = 0.0  # at each step, weights lose this share times the rate
     label_smoothing: float = 0.0
@@ -56,7 +58,7 @@ RECIPES = {
     ),
     "lecture": Recipe(),
     # For a model that is already good: small steps, so that it forgets nothing.
-    "tune": replace(_TUNED, steps=120, learning_rate=2e-4, warm_up=0.2, distortion=0.6),
+    "tune": replace(_TUNED, steps=120, warm_up=0.2, distortion=0.6),
     "quick": replace(
         _TUNED, steps=680, learning_rate=2e-3, warm_up=0.1, keep_prob=1.0, distortion=0.3
     ),
@@ -83,6 +85,7 @@ FOR_OPTIMIZER: dict[str, dict[str, Any]] = {
 # Styles and those distortions are made for handwriting.
 FOR_OTHER_DATA: dict[str, Any] = _PLAIN | {"weight_decay": 0.0, "validation": 0.12}
 FOR_PHOTOS: dict[str, Any] = {"photo_distortion": True, "label_smoothing": 0.1}
+TUNING_RATES = {True: 2e-4, False: 1e-3}  # for digits, and for other pictures
 # How often each photo is seen, and the fewest and the most steps.
 PHOTO_LENGTHS = {"quick": (100, 300, 1000), "full": (300, 600, 20_000)}
 
@@ -99,7 +102,7 @@ def make_recipe(
     recipe = replace(recipe, **FOR_NETWORK.get(settings["model"], {}))
     recipe = replace(recipe, **FOR_OPTIMIZER[settings["optimizer"]])
     if settings["recipe"] == "tune":  # every network's own rate is for starting afresh
-        recipe = replace(recipe, learning_rate=RECIPES["tune"].learning_rate)
+        recipe = replace(recipe, learning_rate=TUNING_RATES[digits])
     if not digits:
         recipe = replace(recipe, **FOR_OTHER_DATA)
     if photos and settings["recipe"] in PHOTO_LENGTHS:

@@ -5,29 +5,31 @@ import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
 
 import psutil
+from archspec.cpu.detect import detected_info
 
-from benchmarks.measure import machine, run_python, seconds, spread
+from benchmarks.measure import run_python, seconds, spread
 from mnist_cnn.cli.console import table
 
-TURNS = 15  # many short ones, because a computer's speed drifts from one minute to the next
+TURNS = 7  # many short ones, because a computer's speed drifts from one minute to the next
 NO_ONEDNN = {**os.environ, "TF_ENABLE_ONEDNN_OPTS": "0"}  # as on a Mac
 CONTENDERS = {
     "ours, float32": ("ours float32", None),
     "PyTorch, float32": ("pytorch float32", None),
     "ours, no oneDNN": ("ours float32", NO_ONEDNN),
     "Keras fit": ("keras float32", None),
-    "ours, bfloat16": ("ours bfloat16", None),
-    "PyTorch, bfloat16": ("pytorch bfloat16", None),
     "our batches alone": ("batches only", None),
 }
+if "avx512_bf16" in detected_info().features:
+    CONTENDERS["ours, bfloat16"] = "ours bfloat16", None
+    CONTENDERS["PyTorch, bfloat16"] = "pytorch bfloat16", None
 Times = dict[str, list[float]]
 
 
@@ -75,14 +77,19 @@ def project_lecture() -> float:
         return start_up + 20_000 * statistics.mean(lecture_step(lecture) for _ in range(2))
 
 
-def time_whole_runs() -> Times:
+def time_whole_runs(scratch: Path, other: Path | None) -> Times:
     times = defaultdict(list)
+    checkouts = {"quick": Path(), **({f"quick of {other}": other} if other else {})}
     for seed in range(3):
         times["lecture.py, projected"].append(project_lecture())
-        for name, env in (("quick", None), ("quick, no oneDNN", NO_ONEDNN)):
-            with tempfile.TemporaryDirectory() as folder:
-                flags = "--recipe=quick", f"--seed={seed}", f"--checkpoint={folder}", "--json"
-                run = run_python("scripts/train.py", *flags, env=env)
+        for name, checkout in checkouts.items():
+            flags = (
+                "--recipe=quick",
+                f"--seed={seed}",
+                f"--checkpoint={scratch}/{len(name)}",
+                "--json",
+            )
+            run = run_python(checkout / "scripts/train.py", *flags)
             times[name].append(run.seconds)
             accuracy = json.loads(run.output)["test_accuracy"]
             print(f"{name}, seed {seed}: {accuracy:.2%}, peak memory {run.megabytes:.0f} MB")
@@ -97,7 +104,7 @@ def print_ratios(title: str, times: Times, *rivals: str) -> None:
     print(f"\n{table(rows)}\n", flush=True)
 
 
-if __name__ == "__main__":
-    print(machine("keras", "torch"))
+def measure(scratch: Path, other: Path | None) -> None:
     print_ratios("one step, ms", time_steps(), "lecture.py", "PyTorch, float32")
-    print_ratios("whole process, s", time_whole_runs(), "lecture.py, projected")
+    times = time_whole_runs(scratch, other)
+    print_ratios("whole process, s", times, *(name for name in times if name != "quick"))

@@ -1,0 +1,50 @@
+"""Inputs for the benchmarks, made from MNIST's test digits."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from mnist_cnn.data.dataset import Examples
+from mnist_cnn.data.mnist import load_mnist
+
+
+@cache
+def digits() -> Examples:
+    return load_mnist().test
+
+
+def drawing(number: int, side: int = 200) -> Image.Image:
+    small = ImageOps.invert(Image.fromarray(digits().images[number, ..., 0]))
+    return small.resize((side, side), Image.Resampling.BICUBIC).convert("RGB")
+
+
+def drawings(folder: Path, count: int) -> Path:
+    folder.mkdir(parents=True)
+    for number in range(count):
+        drawing(number).save(folder / f"{number}.png")
+    return folder
+
+
+def page(file: Path, rows: int, columns: int, size: tuple[int, int] = (4000, 3000)) -> Path:
+    """A photo of a sheet, with grain and uneven light."""
+    sheet, side = (
+        Image.new("RGB", size, "white"),
+        min(size[0] // (columns + 2), size[1] // (rows + 2)),
+    )
+    for number in range(rows * columns):
+        row, column = divmod(number, columns)
+        sheet.paste(drawing(number, side), ((column + 1) * side, (row + 1) * side))
+    light = np.linspace(0.6, 0.85, size[0], dtype=np.float32)[:, None]
+    grain = np.random.default_rng(0).integers(0, 9, (size[1], size[0], 1), np.uint8)
+    Image.fromarray((np.asarray(sheet) * light).astype(np.uint8) + grain).save(file, quality=90)
+    return file
+
+
+def table(file: Path, rows: int, labelled: bool = True) -> Path:
+    pixels = digits().images.reshape(-1, 784)
+    columns = np.column_stack([digits().labels, pixels]) if labelled else pixels
+    np.savetxt(file, columns[:rows], "%d", ",")
+    file.write_bytes(file.read_bytes() * max(1, rows // len(pixels)))
+    return file

@@ -1,0 +1,92 @@
+// Asking the server about the drawing after every change, and showing what it read.
+import { asPng, isBlank } from "./drawing.js";
+import { showInside } from "./inside.js";
+import { $, busy, element, post, shape } from "./tools.js";
+
+const STALE_AFTER = 1000; // milliseconds
+export const chosen = { digit: 0, onPurpose: false };
+export let wasUnheard = false;
+let classes = [];
+let asking = false;
+let version = 0; // counts changes, so that the newest drawing is always the last one asked about
+
+export function askAgain(newClasses = classes) {
+  classes = newClasses;
+  version += 1;
+  if (asking) return;
+  asking = true;
+  busy(async () => {
+    for (let asked; asked !== version; ) {
+      asked = version;
+      show(await ask());
+    }
+  }).finally(() => { asking = false; });
+}
+
+async function ask() {
+  wasUnheard = false;
+  if (isBlank()) {
+    Object.assign(chosen, { digit: 0, onPurpose: false });
+    return { verdict: "Draw, or drop or paste a picture." };
+  }
+  const stale = setTimeout(() => show({ verdict: "Reading…" }), STALE_AFTER);
+  try {
+    return await post("/predict", { inside: chosen.digit }, asPng());
+  } catch (error) {
+    wasUnheard = error.isSilence;
+    return { verdict: error.message };
+  } finally {
+    clearTimeout(stale);
+  }
+}
+
+function show({ text = "", sure, verdict, lines = [], digits = [], inside }) {
+  $("answer").textContent = text;
+  $("answer").classList.toggle("unsure", !sure);
+  $("answer").classList.toggle("long", text.length > 6 || lines.length > 1);
+  $("verdict").textContent = verdict;
+  $("lines").replaceChildren(...(lines.length > 1 ? lines : []).map((line) =>
+    element("li", { textContent: `${line.text} ${line.verdict}`, className: line.sure ? "" : "unsure" })));
+
+  const several = digits.length > 1 ? digits : [];
+  showBoxes(several, lines.length > 1 ? lines : [], inside?.index);
+  showDigits(several, inside?.index);
+  $("whole-choice").hidden = !several.length;
+  // A strange shape is often read as two digits that touch.
+  const isOneMark = digits.every(({ box }, at) => !at || box[0] - digits[at - 1].box[2] < (box[3] - box[1]) / 20);
+  $("whole").checked = !sure && isOneMark && lines.length === 1 && !chosen.onPurpose;
+  showInside(inside, classes);
+}
+
+function showBoxes(digits, lines, index) {
+  const { width, height } = $("pad");
+  const outline = ([left, top, right, bottom], kind, margin) =>
+    shape("rect", { x: left - margin, y: top - margin, width: right - left + 2 * margin, height: bottom - top + 2 * margin, class: kind });
+  $("boxes").setAttribute("viewBox", `0 0 ${width} ${height}`);
+  $("boxes").replaceChildren(
+    ...digits.map((digit, at) => outline(digit.box, at === index ? "chosen" : "", width / 200)),
+    ...lines.map((line) => outline(line.box, line.sure ? "" : "unsure", width / 80)),
+  );
+}
+
+function showDigits(digits, index) {
+  const hadFocus = $("digits").contains(document.activeElement);
+  $("digits").replaceChildren(...digits.map((digit, at) => element("button", {
+    textContent: digit.text,
+    ariaPressed: String(at === index),
+    tabIndex: digits.length < 12 || at === index ? 0 : -1,
+    onclick: () => choose(at),
+    onkeydown: ({ key }) => {
+      const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+      if (step) choose((at + step + digits.length) % digits.length);
+    },
+  })));
+  if (hadFocus) $("digits").children[index]?.focus();
+}
+
+function choose(digit) {
+  Object.assign(chosen, { digit, onPurpose: true });
+  askAgain();
+}
+
+$("pad").addEventListener("change", () => askAgain());

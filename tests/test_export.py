@@ -1,0 +1,83 @@
+import functools
+import http.server
+import json
+import os
+import re
+import shutil
+import threading
+import zipfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import ROOT, needs
+from playwright.sync_api import expect
+
+import mnist_cnn
+from mnist_cnn.storage.finding import PRETRAINED
+
+PAGE = (ROOT / "docs/export.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def runtimes():
+    needs(all(map(find_spec, ["tf2onnx", "onnxruntime", "cv2", "ai_edge_litert"])), "the runtimes")
+
+
+@pytest.mark.parametrize("kind", ["shipped", "format 1", "lenet5", "photos", "a child"])
+def test_other_runtimes_give_our_probabilities(cli, here, mnist, small, kind):
+    import cv2
+    import onnxruntime
+    from ai_edge_litert.interpreter import Interpreter
+
+    model = {"shipped": PRETRAINED, "format 1": ROOT / "tests/stored/format-1"}.get(kind, "run")
+    if model == "run":
+        mnist_cnn.train("run", data=small, model=kind.replace("a child", "photos"), steps=8)
+    if kind == "a child":
+        model = mnist_cnn.train("child", start_from="run", steps=2).prefix
+    ours = mnist_cnn.Predictor(model)
+    expected = pytest.approx(ours.probabilities(mnist.test.images[:3]), abs=1e-4)
+    images = mnist.test.images[:3] / np.float32(255)
+    for name in ("a.onnx", "a.tflite"):
+        assert cli("export", f"--checkpoint={model}", f"--output={name}").code == 0
+
+    session = onnxruntime.InferenceSession("a.onnx")
+    assert session.run(["probabilities"], {"image": images})[0] == expected
+    assert json.loads(session.get_modelmeta().custom_metadata_map["classes"]) == list("0123456789")
+    network = cv2.dnn.readNet("a.onnx")
+    network.setInput(images)
+    assert network.forward() == expected
+
+    lite = Interpreter("a.tflite")
+    (given,), (taken,) = lite.get_input_details(), lite.get_output_details()
+    lite.resize_tensor_input(given["index"], images.shape)
+    lite.allocate_tensors()
+    lite.set_tensor(given["index"], images)
+    lite.invoke()
+    assert lite.get_tensor(taken["index"]) == expected
+    assert zipfile.ZipFile("a.tflite").read("labels.txt").split() == [b"%d" % n for n in range(10)]
+
+
+def test_the_pages_code(script, cli, here, capsys, browser):
+    exported = script("export", "--output=digits.tflite")
+    assert (exported.code, len(exported.err.splitlines())) == (0, 2)
+    cli("export", "--output=digits.onnx")
+    cli("export", "--output=digits.pb").refused(".onnx or .tflite")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), names := {})
+    assert capsys.readouterr().out == "3\n3\n3\n"
+
+    modules = Path(os.environ.get("NODE_MODULES", ROOT / "node_modules"))
+    needs((modules / "onnxruntime-web").is_dir(), "npm's onnxruntime-web in NODE_MODULES")
+    for file in (modules / "onnxruntime-web/dist").glob("ort*wasm*"):
+        (here / "node_modules/onnxruntime-web/dist").mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, here / "node_modules/onnxruntime-web/dist")
+    names["canvas"].save("ready.png")
+    Path("index.html").write_text(re.search(r"```html\n(.*?)```", PAGE, re.DOTALL)[1], "utf-8")
+    files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=here)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page = browser.new_page()
+        page.goto(f"http://127.0.0.1:{server.server_port}/")
+        expect(page.locator("#answer")).to_have_text("3", timeout=30_000)
+        server.shutdown()

@@ -84,3 +84,4 @@ if __name__ == "__main__":
         for change, fields in LADDER.items():
             rung = replace(rung, **{field: getattr(RECIPES["quick"], field) for field in fields})
             validate(change, rung)
+        validate("Muon", make_recipe({"recipe": "quick"}, digits=True))

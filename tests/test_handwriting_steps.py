@@ -12,14 +12,16 @@ from scenes import stacked, tilted
 from scipy import ndimage
 
 from mnist_cnn import InputError
-from mnist_cnn.handwriting import filters, odds
+from mnist_cnn.handwriting import filters
 from mnist_cnn.handwriting.candidates import Candidate, propose
+from mnist_cnn.handwriting.clutter import drop_rings
 from mnist_cnn.handwriting.ink import dark_on_light, even_contrast, remove_paper, to_grey
 from mnist_cnn.handwriting.lines import Line, find_lines, find_tilt
-from mnist_cnn.handwriting.marks import Mark, drop_rings, find_marks
+from mnist_cnn.handwriting.marks import Mark, find_marks
 from mnist_cnn.handwriting.paper import find_sheet, otsu_threshold
 from mnist_cnn.handwriting.prepare import one_digit
 from mnist_cnn.handwriting.ruling import remove_ruling
+from mnist_cnn.handwriting.signs import as_signs
 from mnist_cnn.handwriting.spaces import spaces_before
 from mnist_cnn.handwriting.splitting import cut_along_seams, cut_straight
 from mnist_cnn.reading.choosing import Choice, best_readings
@@ -105,7 +107,7 @@ def test_cuts_share_out_the_ink_and_one_lies_between_the_digits(cut):
 )
 def test_signs(box, sign):
     digits = [block(50, 0, 8, 100), block(115, 0, 8, 100)]
-    chances = odds.as_signs(block(*box), Line(digits, [], 100))
+    chances = as_signs(block(*box), Line(digits, [], 100))
     assert [name for name, chance in chances.items() if chance > 0.1] == [sign]
 
 

@@ -115,3 +115,14 @@ def test_comparing_with_labels():
         1,
         2,
     )
+
+
+def test_a_colon_and_tiny_writing_are_not_passed_over(shipped):
+    time = draw("1230", 100, gap=0.5)
+    for y in (65, 120):
+        ImageDraw.Draw(time).ellipse([230, y, 240, y + 10], "black")
+    tiny = placed(draw("8", 200), (600, 360), (0, 0))
+    tiny.paste(draw("52", 25), (480, 10))
+    for picture in (time, tiny):
+        result = shipped.predict(picture)
+        assert "52" in result.text or not result.sure

@@ -1,8 +1,10 @@
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import tensorflow.compat.v1 as tf
 from conftest import ROOT, needs
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +12,7 @@ from scipy import ndimage, optimize, special
 
 from mnist_cnn.data.distortions import change_pen, distort, sample
 from mnist_cnn.data.styles import add_styles
+from mnist_cnn.networks import sessions
 from mnist_cnn.networks.design import Design
 from mnist_cnn.networks.model import Model
 from mnist_cnn.networks.sessions import open_session
@@ -17,6 +20,7 @@ from mnist_cnn.storage.finding import find_checkpoint
 from mnist_cnn.training.batches import Batches
 from mnist_cnn.training.calibration import fit_temperature
 from mnist_cnn.training.loop import Trainer
+from mnist_cnn.training.muon import orthogonal
 from mnist_cnn.training.recipes import FOR_NETWORK, FOR_OPTIMIZER, RECIPES, Recipe, make_recipe
 
 
@@ -126,3 +130,34 @@ def test_the_default_recipe_adds_non_digits_whose_answer_is_no_idea(mnist, step)
     assert (targets[:50].max(axis=1) == 1).all()
     assert np.isclose(targets[50:].max(axis=1), 0.1).any()
     assert np.array_equal(rows, Batches(mnist.train, RECIPES["full"], seed=0).at(step)[0])
+
+
+@pytest.mark.parametrize("shape", [(25, 32), (800, 64)])
+def test_muon_keeps_the_directions_and_evens_their_lengths(shape):
+    matrix = np.random.default_rng(0).normal(size=shape) * np.linspace(1, 5, shape[1])
+    with tf.Graph().as_default(), tf.Session() as session:
+        ours = session.run(orthogonal(tf.constant(matrix)))
+    u, _, v = np.linalg.svd(matrix, full_matrices=False)
+    lengths = u.T @ ours @ v.T
+    assert np.allclose(lengths, np.diag(np.diag(lengths)), atol=1e-6)
+    assert 0.6 < np.diag(lengths).min() <= np.diag(lengths).max() < 1.25
+
+
+def test_only_quick_uses_muon_and_a_named_optimiser_replaces_it():
+    def uses_muon(**choices):
+        return make_recipe(choices, digits=True).muon > 0
+
+    assert uses_muon(recipe="quick")
+    assert not any(
+        [uses_muon(), uses_muon(recipe="lecture"), uses_muon(recipe="quick", optimizer="adam")]
+    )
+
+
+@pytest.mark.parametrize(
+    ("feature", "precision"), [("avx512_bf16", "bfloat16"), ("avx512f", "float32")]
+)
+def test_precision_follows_from_the_cpu(monkeypatch, feature, precision):
+    monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", "1")
+    monkeypatch.setattr(sessions, "detected_info", lambda: SimpleNamespace(features={feature}))
+    monkeypatch.setattr(tf.config, "list_physical_devices", lambda kind: [])
+    assert sessions.faster_precision() == precision

@@ -127,7 +127,8 @@ def test_a_seed_repeats_a_run(tmp_path, small):
 
 
 def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, small):
-    choices = {"data": small, "digits": True, "model": "lenet5_modern", "steps": 60, "seed": 5}
+    choices = {"data": small, "digits": True, "recipe": "quick", "steps": 40, "seed": 5}
+    choices |= {"filters": [4, 4], "hidden": 16}
     whole = mnist_cnn.train(tmp_path / "whole", **choices)
     with pytest.raises(KeyboardInterrupt):
         mnist_cnn.train(tmp_path / "broken", on_step=stop_at(23), **choices)

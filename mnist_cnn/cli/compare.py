@@ -86,7 +86,10 @@ def _follows_from_the_rest(name: str, run: Choices) -> bool:
     rest: Choices = {
         other: run[other] for other in ("recipe", "model", "optimizer") if other in run
     }
-    return getattr(make_recipe(rest, run["digits"]), name) == run.get(name)
+    unchosen = {other: value for other, value in rest.items() if value != DEFAULTS[other]}
+    return any(
+        getattr(make_recipe(one, run["digits"]), name) == run.get(name) for one in (rest, unchosen)
+    )
 
 
 def _describe(name: str, run: Choices) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from mnist_cnn.handwriting import odds
 from mnist_cnn.handwriting.lines import Line
 from mnist_cnn.handwriting.marks import Mark, together
+from mnist_cnn.handwriting.signs import as_signs
 
 Pieces = tuple[Mark, ...]
 
@@ -34,7 +35,7 @@ def propose(line: Line, cut_up: dict[Mark, list[Mark]]) -> list[Candidate]:
     """Any run of neighbouring pieces might be a digit, and any one piece a sign, or nothing."""
     source = {piece: mark for mark in line.tall + line.short for piece in cut_up.get(mark, [mark])}
     pieces = sorted(source, key=lambda piece: piece.x)
-    signs = {piece: odds.as_signs(piece, line) for piece in pieces if piece is source[piece]}
+    signs = {piece: as_signs(piece, line) for piece in pieces if piece is source[piece]}
     no_sign = {piece: 1 - min(sum(signs.get(piece, {}).values()), 1) for piece in pieces}
     candidates = []
     for start, piece in enumerate(pieces):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
@@ -17,12 +18,9 @@ ALIKE = 0.35  # how much the digits of one writer differ
 SAME_PEN = 0.45  # the least darkness of a stroke from the main pen
 BRIDGE = 0.05  # marks that are closer than this, and than a pen's width, are one
 EDGE = 0.015  # of the picture
-SLIVER, INTRUDER = 4, 2.5  # at the edge: the shape of a sliver, and the size of what is no digit
 MAX_MARKS = 20_000
-DUST = 0.04  # smaller marks are dropped
-PALE, PALE_DUST = 0.2, 0.45  # so are those that are this pale and smaller than that
-OFF_CENTRE = 0.25  # of a ring's size
-SMALLEST_FRAMED = 0.06  # of a ring's height: what is smaller inside it is a speck in a 0
+PALENESS = 3  # the power of its darkness with which a mark has a say
+EDGE_SAY = 0.05
 
 
 @dataclass(eq=False)
@@ -45,7 +43,7 @@ class Mark:
     def part(self, which: np.ndarray) -> "Mark":
         return Mark(self.rows[which], self.columns[which], self.darkness, self.at_edge)
 
-    @property
+    @cached_property
     def pen(self) -> float:
         """The width of its strokes, in pixels."""
         patch = np.zeros((self.height + 2, self.width + 2))
@@ -71,7 +69,7 @@ def find_marks(ink: np.ndarray, darkness: np.ndarray | None = None) -> list[Mark
     marks = _components(ink > MARKED, ink if darkness is None else darkness)
     if not marks:
         return []
-    usual = _weighted_median([mark.darkness for mark in marks], _weights(marks))
+    usual = _weighted_median([mark.darkness for mark in marks], importance(marks))
     for mark in marks:
         mark.darkness /= usual
     if len(marks) > 1:
@@ -105,7 +103,8 @@ def _join_crumbs(marks: list[Mark], ink: np.ndarray) -> list[Mark]:
     dark, result = np.zeros(ink.shape, bool), []
     for mark in marks:
         dark[mark.rows, mark.columns] = mark.darkness > SAME_PEN
-    reach = round(min(BRIDGE * writing_height(marks), pen_width(dark)) / 2 + 0.2)
+    widest_gap = min(BRIDGE * writing_height(marks), pen_width(dark))
+    reach = round(widest_gap / 2 + 0.2)  # from both sides, and rather more than less
     numbers, _ = ndimage.label(dilate(dark, (2 * reach + 1, 2 * reach + 1)), TOUCHING)
     groups = defaultdict(list)
     for mark in marks:
@@ -122,60 +121,13 @@ def _join_crumbs(marks: list[Mark], ink: np.ndarray) -> list[Mark]:
 
 def writing_height(marks: list[Mark]) -> float:
     """How tall the digits are, in pixels. Large, dark marks have the most say."""
-    return _weighted_median([mark.height for mark in marks], _weights(marks))
+    return _weighted_median([mark.height for mark in marks], importance(marks))
 
 
-def drop_dust(marks: list[Mark]) -> list[Mark]:
-    height = writing_height(marks)
-    return [m for m in marks if m.size >= height * (DUST if m.darkness > PALE else PALE_DUST)]
-
-
-def drop_surroundings(marks: list[Mark]) -> list[Mark]:
-    """Sort out what lies at the picture's edge: writing, the desk, or the end of a frame."""
-    if not any(mark.at_edge for mark in marks):
-        return marks
-    height, pen, kept = writing_height(marks), marks[_weights(marks).argmax()].pen, []
-    for mark in marks:
-        is_sliver = mark.size > SLIVER * min(mark.height, mark.width)
-        is_as_tall = abs(mark.height / height - 1) < ALIKE
-        if mark.at_edge and is_as_tall and not is_sliver and mark.darkness > SAME_PEN:
-            mark.at_edge = mark.pen > (1 + ALIKE) * pen
-        if not mark.at_edge or is_as_tall or not (is_sliver or mark.height > INTRUDER * height):
-            kept.append(mark)
-    return kept
-
-
-def drop_rings(marks: list[Mark]) -> list[Mark]:
-    """Drop a ring, or a rough box, that is drawn round other marks."""
-    top, left, bottom, right = np.array([(m.top, m.left, m.bottom, m.right) for m in marks]).T
-    kept = []
-    for ring in marks:
-        within = (
-            (top > ring.top) & (bottom < ring.bottom) & (left > ring.left) & (right < ring.right)
-        )
-        if not any(_encircles(ring, marks[at]) for at in np.flatnonzero(within)):
-            kept.append(ring)
-    return kept
-
-
-def _encircles(ring: Mark, inner: Mark) -> bool:
-    """Seen from the inner mark, the ring fills nearly all directions, and keeps its distance."""
-    is_long = inner.height**2 > 3 * inner.area or inner.height > ring.height / 4  # unlike a dot
-    if inner.height < SMALLEST_FRAMED * ring.height or inner.darkness < PALE or not is_long:
-        return False
-    if max(abs(inner.x - ring.x) / ring.width, abs(inner.y - ring.y) / ring.height) > OFF_CENTRE:
-        return False
-    around = (ring.columns - inner.x) + 1j * (ring.rows - inner.y)
-    directions = np.unique(np.angle(around, deg=True) // 15)
-    return len(directions) >= 20 and abs(around).min() > 0.2 * ring.height
-
-
-def _weights(marks: list[Mark]) -> np.ndarray:
+def importance(marks: list[Mark]) -> np.ndarray:
     """How much each mark looks like the main writing. A corner of the desk does not."""
-    lengths = np.array([min(m.height, 6 * m.width + m.height // 2) * m.darkness**3 for m in marks])
-    heights = np.array([mark.height for mark in marks])
-    at_edge = np.array([mark.at_edge for mark in marks])
-    return lengths * heights * np.where(at_edge, 0.05, 1)
+    sizes = np.array([mark.height**2 * mark.darkness**PALENESS for mark in marks])
+    return sizes * np.where([mark.at_edge for mark in marks], EDGE_SAY, 1)
 
 
 def _weighted_median(values: list[float], weights: np.ndarray) -> float:

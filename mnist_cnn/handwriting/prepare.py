@@ -9,7 +9,7 @@ from PIL import Image
 
 from mnist_cnn.errors import InputError
 from mnist_cnn.handwriting.ink import FAINTEST, has_light_ink, remove_paper, to_grey
-from mnist_cnn.handwriting.marks import MARKED, TALL, together
+from mnist_cnn.handwriting.marks import MARKED, TALL, Mark, importance, together
 from mnist_cnn.handwriting.paper import Sheet, find_sheet
 from mnist_cnn.handwriting.splitting import split_at_gaps
 from mnist_cnn.handwriting.views import View, find_views
@@ -22,6 +22,10 @@ CLOSEST_LOOK = 8_000_000
 WHOLE_PAGE = 1_500_000  # a closer look that would be larger leaves the empty margins out
 SHORTEST_SIDE = 80  # a smaller picture is enlarged
 TOO_SMALL, WANTED = 24, 34  # digit heights
+
+MOST_ENLARGED = 3
+WORTH_ANOTHER_LOOK = 1.2  # times closer
+MARGIN, SAME_DIGIT, WIDEST = 4, 0.3, 1.2  # in digit heights
 MAX_DIGITS = 3000
 
 
@@ -46,7 +50,9 @@ def prepare(source: Source) -> Page:
     picture = open_picture(source)
     width, height = (round(side * picture.info["shrunk"]) for side in picture.size)
     whole = 0, 0, width, height
-    scale = min(max(1, SHORTEST_SIDE / min(width, height)), 3, _scale_for(FIRST_LOOK, whole))
+    scale = min(
+        max(1, SHORTEST_SIDE / min(width, height)), MOST_ENLARGED, _scale_for(FIRST_LOOK, whole)
+    )
     if (width, height) == (28, 28):
         scale = 1
     elif scale < 1:  # shrinking by a whole number is the quickest
@@ -60,7 +66,7 @@ def prepare(source: Source) -> Page:
     for _ in range(2):
         if not (closer := _closer_look(page, whole)):
             break
-        if closer[1] * picture.info["shrunk"] > 1.5:
+        if closer[1] * picture.info["shrunk"] > WORTH_ANOTHER_LOOK:
             picture = open_picture(source, least=math.ceil(closer[1] * min(width, height)))
         page = _look(picture, *closer)
     if not page.views:
@@ -74,14 +80,11 @@ def one_digit(source: Source) -> np.ndarray:
     """For a picture that is known to hold one digit, so that no network is needed: [28, 28, 1]."""
     view = prepare(source).views[0]
     parts = [digit for line in view.lines for digit in split_at_gaps(line)]
-    main = max(parts, key=lambda part: part.height * part.darkness * (1 - 0.8 * part.at_edge))
-    is_beside = [
-        max(main.gap(part), part.top - main.bottom, main.top - part.bottom) < 0.3 * main.height
-        for part in parts
-    ]
-    digit = together([part for part, beside in zip(parts, is_beside, strict=True) if beside])
-    found = sum(p.height > TALL * digit.height and not p.at_edge for p in parts)
-    if found > 1 and (not all(is_beside) or digit.width > 1.2 * digit.height):
+    main = parts[importance(parts).argmax()]
+    near = [part for part in parts if _distance(main, part) < SAME_DIGIT * main.height]
+    digit = together(near)
+    found = sum(part.height > TALL * digit.height and not part.at_edge for part in parts)
+    if found > 1 and (near != parts or digit.width > WIDEST * digit.height):
         raise InputError(f"expected one digit, found {found}")
     return view.image(digit)
 
@@ -141,18 +144,22 @@ def _closer_look(page: Page, whole: Box) -> tuple[Box, float] | None:
         return None
     if not page.views:  # perhaps the writing is too fine to have shown
         scale = min(1, _scale_for(WHOLE_PAGE, whole))
-        return (whole, scale) if scale > 1.5 * page.scale else None
+        return (whole, scale) if scale > WORTH_ANOTHER_LOOK * page.scale else None
     view = page.views[0]
     if view.height >= TOO_SMALL:
         return None
-    scale, region = min(page.scale * WANTED / view.height, 3), whole
+    scale, region = min(page.scale * WANTED / view.height, MOST_ENLARGED), whole
     if scale > _scale_for(WHOLE_PAGE, whole):
         writing = together([mark for line in view.lines for mark in line.tall + line.short])
-        margin = max(round(4 * view.height), 20)
+        margin = max(round(MARGIN * view.height), TOO_SMALL)
         around = writing.left - margin, writing.top - margin
         region = page.box(view, (*around, writing.right + margin, writing.bottom + margin))
     scale = min(scale, _scale_for(CLOSEST_LOOK, region))
-    return (region, scale) if scale > 1.2 * page.scale else None
+    return (region, scale) if scale > WORTH_ANOTHER_LOOK * page.scale else None
+
+
+def _distance(a: Mark, b: Mark) -> int:
+    return max(a.gap(b), a.top - b.bottom, b.top - a.bottom)
 
 
 def _scale_for(pixels: int, region: Box) -> float:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from mnist_cnn.errors import InputError
+from mnist_cnn.handwriting.clutter import drop_dust, drop_rings
 from mnist_cnn.handwriting.lines import Line, find_lines
-from mnist_cnn.handwriting.marks import Mark, drop_dust, drop_rings, find_marks, together
+from mnist_cnn.handwriting.marks import Mark, find_marks, together
 
 # In digit heights:
 NARROWEST_GAP = 0.12  # between two digits, when there is no network to ask

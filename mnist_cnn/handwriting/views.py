@@ -9,25 +9,18 @@ import numpy as np
 from PIL import Image
 
 from mnist_cnn.handwriting.centring import centre, cut_out, even_stroke
+from mnist_cnn.handwriting.clutter import drop_dust, drop_rings, drop_surroundings
 from mnist_cnn.handwriting.ink import even_contrast
 from mnist_cnn.handwriting.lines import Line, find_lines, find_tilt
-from mnist_cnn.handwriting.marks import (
-    SAME_PEN,
-    Mark,
-    drop_dust,
-    drop_rings,
-    drop_surroundings,
-    find_marks,
-    together,
-    writing_height,
-)
+from mnist_cnn.handwriting.marks import SAME_PEN, Mark, find_marks, together, writing_height
 from mnist_cnn.handwriting.ruling import remove_ruling
 from mnist_cnn.pictures import Box
 
 NEEDS_TURNING = np.radians(10)
 ERASED, TURNED, ALL_ONE = 0.3, 2.0, 0.5  # the odds of each view, against the ink as it is
 MOST_STROKES = 8  # in one digit
-FAR_APART = 0.5  # of their heights: lines with this much between them are not one digit
+FAR_APART = 0.25  # of their heights: lines with more between them are not one digit
+WIDEST = 1.3  # of its height
 
 
 @dataclass(eq=False)
@@ -96,7 +89,8 @@ def _might_be_one_digit(view: View) -> bool:
         return False
     everything = together([mark for line in view.lines for mark in line.tall + line.short])
     heights = sum(together(line.tall + line.short).height for line in view.lines)
-    return everything.width < 1.3 * everything.height < 1.3 * heights * (1 + FAR_APART / 2)
+    is_close = everything.height < heights * (1 + FAR_APART)
+    return is_close and everything.width < WIDEST * everything.height
 
 
 def _as_one_digit(view: View, odds: float) -> View:

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import expit
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.marks import Mark, together
+from mnist_cnn.handwriting import lines as writing
+from mnist_cnn.handwriting.marks import SAME_PEN, Mark, together
 from mnist_cnn.handwriting.prepare import Page
 from mnist_cnn.handwriting.spaces import spaces_before
 from mnist_cnn.pictures import Box
@@ -23,6 +24,7 @@ SHOWING_THROUGH = 0.6  # a paler line may be from the back of the page, so it mu
 SCRIBBLE = 7  # the length of a mark's strokes, in heights. An 8 has about 3
 SMALLEST_DIGIT = 7  # pixels in the user's picture
 COULD_BE_WRITING = 0.3, 0.2  # an unread mark's least size in digit heights, and least darkness
+SMALL_WRITING = 7  # or, if it is smaller, the least length of its strokes in pens
 SCROLLBAR = 0.06  # a lone upright stroke this near the side, as a share of the picture's width
 
 
@@ -82,6 +84,9 @@ def _doubt(page: Page, attempt: Attempt) -> str:
         return answers.NOT_A_DIGIT
     if any(not text and _could_be_writing(c.mark, height) for c, text, _ in choices):
         return answers.UNREAD
+    for candidate, text, _ in choices:  # such as the upper dot of a colon
+        if not text and candidate.is_whole and _is_dot_between(candidate.mark, attempt.line):
+            return answers.UNREAD
     if max(digit.mark.height for digit in digits) < SMALLEST_DIGIT * page.scale:
         return answers.TOO_SMALL
     width = attempt.view.ink.shape[1]
@@ -119,4 +124,14 @@ def _digit_chances(attempt: Attempt) -> list[float]:
 
 
 def _could_be_writing(mark: Mark, height: float) -> bool:
-    return mark.size > COULD_BE_WRITING[0] * height and mark.darkness > COULD_BE_WRITING[1]
+    if mark.size > COULD_BE_WRITING[0] * height:
+        return mark.darkness > COULD_BE_WRITING[1]
+    is_dark_and_legible = mark.darkness > SAME_PEN and mark.height >= writing.LEGIBLE
+    return is_dark_and_legible and mark.area > SMALL_WRITING * mark.pen**2
+
+
+def _is_dot_between(mark: Mark, line: writing.Line) -> bool:
+    before, after = line.neighbours(mark)
+    if not before or not after or min(before.gap(mark), after.gap(mark)) < 0:
+        return False
+    return mark.darkness > SAME_PEN and mark.size >= after.pen and after.top < mark.y < after.bottom

@@ -6,7 +6,7 @@ Muon gives every direction the same length, so the filters learn different thing
 
 import tensorflow.compat.v1 as tf
 
-MOMENTUM = 0.8
+MOMENTUM = 0.85
 NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315  # the authors' polynomial
 ROUNDS = 5
 

@@ -63,6 +63,16 @@ RECIPES = {
         _TUNED, steps=680, learning_rate=2e-3, warm_up=0.1, keep_prob=1.0, distortion=0.3
     ),
 }
+# On the lecture's network, with digits, quick gets as far on a third fewer pictures with Muon.
+WITH_MUON: dict[str, Any] = {
+    "steps": 280,
+    "batch_size": 80,
+    "learning_rate": 3.5e-3,
+    "muon": 28.0,
+    "beta1": 0.85,
+    "warm_up": 0.2,
+    "weight_decay": 1.0,
+}
 
 # What each network and optimiser needs in order to train well, whatever the recipe.
 # Full's values are tuned for the lecture's network.
@@ -99,6 +109,9 @@ def make_recipe(
     """
     settings = DEFAULTS | choices
     recipe = RECIPES[settings["recipe"]]
+    is_lecture_on_digits = settings["model"] == "lecture" and digits
+    if settings["recipe"] == "quick" and is_lecture_on_digits and "optimizer" not in choices:
+        recipe = replace(recipe, **WITH_MUON)
     recipe = replace(recipe, **FOR_NETWORK.get(settings["model"], {}))
     recipe = replace(recipe, **FOR_OPTIMIZER[settings["optimizer"]])
     if settings["recipe"] == "tune":  # every network's own rate is for starting afresh

@@ -4,7 +4,7 @@ import hashlib
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,13 +20,13 @@ from mnist_cnn.storage.finding import Checkpoint, find_checkpoint
 from mnist_cnn.storage.loading import check_fit
 from mnist_cnn.storage.record import write_record
 from mnist_cnn.storage.weights import write_weights
-from mnist_cnn.training.calibration import fit_on_held_out, fit_temperature
+from mnist_cnn.training.final import scores_of, temperature_of
 from mnist_cnn.training.held_out import HELD_OUT_EVERY, is_due, sample, with_held_out
 from mnist_cnn.training.interrupts import Interrupts
 from mnist_cnn.training.loop import Trainer
 from mnist_cnn.training.memory import check_memory
 from mnist_cnn.training.plan import Plan
-from mnist_cnn.training.report import Scores, before_and_after, overfitting
+from mnist_cnn.training.report import before_and_after, overfitting
 from mnist_cnn.training.start import build_model
 from mnist_cnn.training.tensorboard import Board
 
@@ -64,7 +64,7 @@ class Run:
             stored = everything if plan.resumed else self.model.variables
             check_fit(stored, weights)
             fill(self.session, stored, weights)
-        self._before = self._scores() if plan.parent else None
+        self._before = scores_of(self.model, self.session, plan) if plan.parent else None
         self.report: list[str] = []  # what to tell the student, once it has finished
 
         self.set_aside: Path | None = None  # where the folder's unfinished run went
@@ -134,7 +134,9 @@ class Run:
         if self.step < self.plan.recipe.steps:
             raise RuntimeError("this run has steps left, so it cannot be finished yet")
         self._check_weights()
-        self.record, scores = replace(self.record, temperature=self._temperature()), self._scores()
+        scores = scores_of(self.model, self.session, self.plan)
+        temperature = temperature_of(self.model, self.session, self.plan)
+        self.record = replace(self.record, temperature=temperature)
         if self._before:
             held_out = None if self.plan.data.own_test is None else len(self.plan.data.own_test)
             usual = "its usual test pictures" if self.record.data else "MNIST's test digits"
@@ -146,31 +148,6 @@ class Run:
         self.previous = saving.save_finished(self.plan.folder, write)
         self._saved_step = self.step
         return find_checkpoint(self.plan.folder)
-
-    @contextmanager
-    def _in_float32(self) -> Iterator[tf.Session]:
-        """As the saved model will be used."""
-        if self.record.precision == "float32":
-            yield self.session
-            return
-        with open_session(self.model.graph) as session:
-            fill(session, self.model.variables, self.session.run(self.model.variables))
-            yield session
-
-    def _scores(self) -> Scores:
-        data = self.plan.data
-        with self._in_float32() as session:
-            own = self.model.accuracy(session, data.own_test) if data.own_test else None
-            return Scores(self.model.accuracy(session, data.test), own)
-
-    def _temperature(self) -> float:
-        data, recipe, seed = self.plan.data, self.plan.recipe, self.record.seed
-        with self._in_float32() as session:
-            if data.validation:
-                return fit_on_held_out(self.model, session, data.validation, recipe, seed)
-            if data.digits and self.record.recipe != "tune":
-                return fit_temperature(self.model, session, data.train, recipe, seed)
-        return self.record.temperature
 
     def _add_to_curves(self, point: Point) -> None:
         if is_due(point.step, self.plan.recipe.steps, every=HELD_OUT_EVERY):

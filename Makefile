@@ -7,7 +7,7 @@ demo: .venv/requirements.txt
 	$(VENV) scripts/train.py --recipe=quick --checkpoint=checkpoints/demo 3.png
 
 test: .venv/requirements-dev.txt
-	$(VENV) -m pytest --numprocesses=2
+	$(VENV) -m pytest --numprocesses=2 --dist=worksteal
 
 lint: .venv/requirements-dev.txt
 	$(VENV) -m ruff check .

@@ -1,4 +1,4 @@
-"""Inputs for the benchmarks, made from MNIST's test digits."""
+"""Inputs for the benchmarks, made from MNIST's digits."""
 
 from functools import cache
 from pathlib import Path
@@ -43,8 +43,7 @@ def page(file: Path, rows: int, columns: int, size: tuple[int, int] = (4000, 300
 
 
 def table(file: Path, rows: int, labelled: bool = True) -> Path:
-    pixels = digits().images.reshape(-1, 784)
-    columns = np.column_stack([digits().labels, pixels]) if labelled else pixels
-    np.savetxt(file, columns[:rows], "%d", ",")
-    file.write_bytes(file.read_bytes() * max(1, rows // len(pixels)))
+    examples = load_mnist().train.take(slice(rows))
+    pixels = examples.images.reshape(-1, 784)
+    np.savetxt(file, np.column_stack([examples.labels, pixels]) if labelled else pixels, "%d", ",")
     return file

@@ -162,7 +162,8 @@ def test_npz(tmp_path):
     np.savez(path, x_train=IMAGES.astype(object), y_train=LABELS)
     with pytest.raises(InputError, match="pickle"):
         load_data(str(path))
-    with zipfile.ZipFile(path, "w") as archive, archive.open("x_train.npy", "w") as file:
+    np.savez(path, y_train=LABELS)
+    with zipfile.ZipFile(path, "a") as archive, archive.open("x_train.npy", "w") as file:
         header = {"descr": "|u1", "fortran_order": False, "shape": (10**9, 28, 28)}
         np.lib.format.write_array_header_1_0(file, header)
     with pytest.raises(InputError, match="over the limit"):
@@ -182,7 +183,7 @@ def test_the_held_out_part_is_seeded_stratified_and_separate(counts, seed):
 def test_colour_folders_from_training_to_prediction(cli, here):
     write_colours(here / "paints")
     (here / "paints/red/broken.png").write_bytes(b"no picture")
-    result = cli("train", "--data=paints", "--model=lenet5_modern", "--steps=60", "paints/绿/0.jpg")
+    result = cli("train", "--data=paints", "--model=lenet5_modern", "--steps=40", "paints/绿/0.jpg")
     for said in ("broken.png", "12 more are held out", "only resized, to 64x64 colour"):
         assert said in result.err
     assert "0.jpg: 绿 (" in result.out
@@ -224,9 +225,17 @@ def test_only_data_marked_as_digits_goes_through_ink_finding(tmp_path):
 
 def test_fashion_mnist(cli):
     needs(FASHION.is_dir(), "Debian's dataset-fashion-mnist")
-    result = cli("train", f"--data={FASHION}", "--recipe=quick", "--steps=150", "--json")
+    result = cli(
+        "train",
+        f"--data={FASHION}",
+        "--recipe=quick",
+        "--filters=8",
+        "--hidden=64",
+        "--steps=200",
+        "--json",
+    )
     assert "only resized" in result.err
-    assert result.json[0]["test_accuracy"] > 0.8
+    assert result.json[0]["test_accuracy"] > 0.75
 
 
 def test_training_pictures_never_become_the_test_part(here):

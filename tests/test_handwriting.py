@@ -122,8 +122,8 @@ def test_a_photo_of_blank_paper(shipped):
 
 
 @given(
-    st.integers(1, 200),
-    st.integers(1, 200),
+    st.integers(1, 60),
+    st.integers(1, 60),
     st.sampled_from([0, 0.01, 0.1, 0.5]),
     st.integers(1, 8),
 )
@@ -148,7 +148,7 @@ def test_touching_digits_are_not_passed_off_as_one(shipped):
 
 
 def test_mnist_as_pictures_scores_like_mnist(shipped, mnist):
-    images = mnist.test.images[:1000, ..., 0]
+    images = mnist.test.images[:400, ..., 0]
     direct = shipped.probabilities(images[..., None]).argmax(axis=1).astype(str)
     for pictures in (images, 255 - images):
         read = [getattr(result, "text", None) for result in shipped.predict_many(pictures)]

@@ -128,7 +128,7 @@ def test_marking(tmp_path):
             file.write_text(source, encoding="utf-8")
     shutil.copytree(SOLUTIONS, tmp_path / "007/solutions")
     (tmp_path / "marks.csv").write_bytes(b"the teacher's notes")
-    command = [sys.executable, ROOT / "lessons/mark.py", tmp_path, "--seconds=6"]
+    command = [sys.executable, ROOT / "lessons/mark.py", tmp_path, "--seconds=5"]
     subprocess.run(command, env=ENVIRONMENT, check=True)
 
     assert (tmp_path / "marks.csv").read_bytes() == b"the teacher's notes"
@@ -139,6 +139,6 @@ def test_marking(tmp_path):
         "'=1+1": "1",
         "李明": "1",
     }
-    assert rows["'007"]["ex3_pooling"] == "still running after 6 s"
+    assert rows["'007"]["ex3_pooling"] == "still running after 5 s"
     assert "SyntaxError" in rows["李明"]["ex6_dropout"]
     assert rows["李明"]["ex3_pooling"] == "not handed in"

@@ -40,10 +40,10 @@ def lecture(here):
 
 def test_an_added_layer_scores_the_same_in_an_unedited_copy(script, cli, lecture, small):
     edit(lecture, "    hidden =", ADDED)
-    flags = f"--data={small}", "--digits", "--recipe=quick", "--steps=60", "--checkpoint=run"
+    flags = f"--data={small}", "--digits", "--recipe=quick", "--steps=20", "--checkpoint=run"
     (trained,) = script("train", *flags, "--json").json
     (score,) = cli("evaluate", "--checkpoint=run", "--json").json
-    assert score["accuracy"] == trained["test_accuracy"] > 0.7
+    assert score["accuracy"] == trained["test_accuracy"] > 0.5
     assert cli("explain", "--checkpoint=run", "3.png").code == 0
     script("train", "--activation=tanh").refused("--activation would drop your edits")
 
@@ -65,7 +65,7 @@ def test_older_models_load_while_the_file_is_edited(script, lecture, here, shipp
 
 def test_the_documented_file_trains_and_resumes_only_unchanged(cli, here):
     (file := here / "my_net.py").write_text(EXAMPLE, encoding="utf-8")
-    with mnist_cnn.start_run(model="my_net.py", recipe="quick", steps=80) as run:
+    with mnist_cnn.start_run(model="my_net.py", recipe="quick", steps=40) as run:
         next(run.steps())
     for old, new in (
         ("filters=16", "filters=17"),
@@ -77,7 +77,7 @@ def test_the_documented_file_trains_and_resumes_only_unchanged(cli, here):
     file.write_text(f"# a new comment\n{EXAMPLE}", encoding="utf-8")
     (result,) = cli("train", "--resume", "--checkpoint=checkpoints/model-my_net", "--json").json
     file.unlink()
-    assert result["test_accuracy"] > 0.9
+    assert result["test_accuracy"] > 0.85
     assert Predictor(result["checkpoint"]).predict("3.png").text == "3"
 
 

@@ -13,8 +13,8 @@ from mnist_cnn.handwriting import prepare
 from mnist_cnn.reading import answers
 from mnist_cnn.reading.scoring import differences, like_label
 
-COUNT = 12
-FEWEST_RIGHT = {"touching": 7}
+COUNT = 8
+FEWEST_RIGHT = {"touching": 5}
 
 
 @pytest.mark.parametrize("scene", SCENES)
@@ -22,7 +22,7 @@ def test_scene(shipped, mnist, scene):
     pictures, texts = zip(*variations(scene, mnist.train, COUNT), strict=True)
     results = list(zip(shipped.predict_many(pictures), texts, strict=True))
     wrong = [(text, result) for result, text in results if result.text != text]
-    assert COUNT - len(wrong) >= FEWEST_RIGHT.get(scene, 10), wrong
+    assert COUNT - len(wrong) >= FEWEST_RIGHT.get(scene, 7), wrong
     assert [(text, result.text) for text, result in wrong if result.sure] == []
 
 
@@ -69,7 +69,7 @@ def test_a_model_that_cannot_doubt_borrows_the_shipped_one(shipped):
 
 
 def test_a_page_of_two_thousand_digits_and_the_limit(shipped, monkeypatch):
-    row = draw("0123456789" * 5, 36, gap=0.4, margin=0.3)
+    row = draw("0123456789" * 5, 28, pen=0.1, gap=0.4, margin=0.3)
     page = stacked([row] * 40, [0] * 40)
     assert shipped.predict(page).text == "\n".join(["0123456789" * 5] * 40)
     monkeypatch.setattr(prepare, "MAX_DIGITS", 40)

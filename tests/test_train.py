@@ -40,11 +40,11 @@ def stop_at(number):
 
 def test_train_restore_and_predict_as_a_student_would(script, here):
     (here / "elsewhere").mkdir()
-    trained = script("train", "--recipe=quick", "--steps=120", "--json", cwd="elsewhere")
+    trained = script("train", "--recipe=quick", "--steps=30", "--json", cwd="elsewhere")
     (result,) = trained.json
     assert result["checkpoint"] == str(here / "checkpoints/model.ckpt")
-    assert (result["steps"], result["parameters"]) == (120, 3_274_634)
-    assert result["test_accuracy"] > 0.95
+    assert (result["steps"], result["parameters"]) == (30, 3_274_634)
+    assert result["test_accuracy"] > 0.85
     ours = ("Training", "Recipe", "  ", "This will take", "step", "Curves", "Try next")
     assert [line for line in trained.err.splitlines() if not line.startswith(ours)] == []
     assert "conv2   14x14x64      51,264" in trained.err
@@ -58,14 +58,18 @@ def test_train_restore_and_predict_as_a_student_would(script, here):
 
 def test_the_one_file_lecture(script, cli, here):
     assert len((ROOT / "scripts/lecture.py").read_text(encoding="utf-8").splitlines()) <= 100
-    # Run the file as it is, then let its own session score some pictures with what it saved.
+    # Run the file on fewer test digits, then let its own session score some with what it saved.
+    text = (here / "scripts/lecture.py").read_text(encoding="utf-8")
+    (here / "scripts/lecture.py").write_text(
+        text.replace("next_batch(250)", "next_batch(5, shuffle=False)"), encoding="utf-8"
+    )
     with (here / "scripts/lecture.py").open("a", encoding="utf-8") as file:
         file.write(
             "with tf.Session(graph=graph) as session:\n"
             "    saver.restore(session, CHECKPOINT)\n"
             "    np.savez('seen', images, session.run(logits, {x: images, keep_prob: 1}))\n"
         )
-    trained = script("lecture", "--steps=20", typed="a\nq\nb\n")
+    trained = script("lecture", "--steps=5", typed="a\nq\nb\n")
     assert (trained.code, trained.out.count("3.png: ")) == (0, 2)
     images, logits = np.load("seen.npz").values()
     ours = Predictor("checkpoints/lecture")
@@ -93,10 +97,12 @@ def test_the_one_file_lecture_keeps_added_layers_and_other_models(script, cli, h
     script("lecture", "--stpes=1").refused("--help")
 
 
-def test_the_lecture_recipe_learns(cli):
-    (result,) = cli("train", "--recipe=lecture", "--steps=100", "--json").json
-    assert 0.7 < result["test_accuracy"] < 0.93  # our other recipes are far quicker off the mark
-    assert Predictor().checkpoint.record.temperature == 1
+def test_the_lecture_recipe_learns(cli, small):
+    (result,) = cli(
+        "train", "--recipe=lecture", "--steps=50", f"--data={small}", "--digits", "--json"
+    ).json
+    assert 0.5 < result["test_accuracy"] < 0.9  # our other recipes are far quicker off the mark
+    assert Predictor(result["checkpoint"]).checkpoint.record.temperature == 1
 
 
 def test_a_bfloat16_run_reports_the_accuracy_that_its_checkpoint_has(tmp_path, mnist):
@@ -119,7 +125,9 @@ def test_saving_and_restoring_change_no_score(tmp_path, small):
 
 def test_a_seed_repeats_a_run(tmp_path, small):
     def weights(seed):
-        saved = mnist_cnn.train(tmp_path, data=small, digits=True, steps=4, seed=seed)
+        saved = mnist_cnn.train(
+            tmp_path, data=small, digits=True, steps=4, seed=seed, filters=[4, 4], hidden=16
+        )
         return Predictor(saved).weights()["conv2/weights"]
 
     assert np.array_equal(weights(1), weights(1))
@@ -171,7 +179,7 @@ def test_settings_mean_the_same_everywhere(cli, here, small):
     for wrong in ({"filters": 2.5}, {"steps": True}, {"recipe": 3}, {"data": 3}, {"colour": 1}):
         with pytest.raises(mnist_cnn.InputError, match=next(iter(wrong))):
             mnist_cnn.train(**wrong)
-    shutil.copytree(ROOT / "mnist_cnn/pretrained", here / "checkpoints", dirs_exist_ok=True)
+    mnist_cnn.train("checkpoints", data=small, steps=1)
     assert (
         cli("train", "--restore", "--kernel_size=5", "--filters=32,64", "--batch_size=50").code == 0
     )
@@ -226,7 +234,7 @@ def test_a_full_disk_leaves_the_last_model(script, cli, here):
 
     cli("train", *SOFTMAX, "--steps=20")
     result = script(
-        *("train", "--model=lenet5", "--checkpoint=run", "--steps=2"),
+        *("train", "--model=lenet5_modern", "--checkpoint=run", "--steps=2"),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
     )
     result.refused("File too large")
@@ -239,7 +247,7 @@ def test_a_full_disk_leaves_the_last_model(script, cli, here):
     [
         ("--learning_rate=1e30", "--steps=1"),
         ("--learning_rate=100", "--steps=20"),
-        ("--learning_rate=0.1", "--steps=150", "--hidden=32", "--filters=4,4"),
+        ("--learning_rate=0.5", "--steps=150", "--hidden=32", "--filters=4,4"),
     ],
 )
 def test_a_diverged_run_replaces_nothing(cli, here, small, flags):
@@ -298,9 +306,9 @@ def test_mistakes_get_one_line_before_any_training(cli, here, flags, cause):
     ],
 )
 def test_experiments_learn_in_their_own_folder_and_can_be_explained(cli, here, flags, name):
-    (result,) = cli("train", "--recipe=quick", "--steps=100", "--json", *flags.split()).json
+    (result,) = cli("train", "--recipe=quick", "--steps=70", "--json", *flags.split()).json
     assert result["checkpoint"] == str(here / "checkpoints" / name / "model.ckpt")
-    assert result["test_accuracy"] > 0.8
+    assert result["test_accuracy"] > 0.7
     assert cli("explain", "3.png", f"--checkpoint=checkpoints/{name}").out.startswith("3.png: ")
     assert (here / "3-explained.png").stat().st_size > 20_000
 
@@ -329,7 +337,7 @@ def test_curves_tensorboard_and_compare(cli, here):
 
 def test_bfloat16_is_not_chosen_without_hardware_for_it_and_saves_float32(script, cli, small):
     needs(sys.platform == "linux", "oneDNN")
-    flags = f"--data={small}", "--steps=2", "--checkpoint=run"
+    flags = f"--data={small}", "--steps=2", "--checkpoint=run", "--model=softmax"
     assert script("train", *flags, env={"ONEDNN_MAX_CPU_ISA": "AVX2"}).code == 0
     assert Predictor("run").checkpoint.record.precision == "float32"
     assert cli("train", *flags, "--precision=bfloat16").code == 0

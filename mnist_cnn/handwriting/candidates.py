@@ -11,6 +11,7 @@ from mnist_cnn.handwriting.signs import as_signs
 Pieces = tuple[Mark, ...]
 
 MOST_PIECES = 12  # in one digit
+CROWDED = 15  # so many short marks in a line are a texture, not the strokes of digits
 WIDEST = 1.6  # digit heights, for a digit that is put together from pieces
 HOPELESS = 1e-3  # odds
 SIGN_LEFT_OUT, SIGN_IN_A_DIGIT = 0.02, 0.2  # the odds, for what looks just like a sign
@@ -59,12 +60,14 @@ def _digits_from(
     start: int, pieces: list[Mark], source: dict[Mark, Mark], line: Line
 ) -> Iterator[Candidate]:
     chance, mark = 1.0, pieces[start]
+    is_crowded = len(line.short) > CROWDED and len(line.short) > 2 * len(line.tall)
+    most = 2 if is_crowded and mark is source[mark] else MOST_PIECES
     if start:
         was_cut = source[mark] in map(source.get, pieces[max(0, start - 3) : start])
         if was_cut or pieces[start - 1] in line.tall:
             chance = odds.of_parting(pieces[start - 1], mark, was_cut)
 
-    for end in range(start + 1, min(start + MOST_PIECES, len(pieces)) + 1):
+    for end in range(start + 1, min(start + most, len(pieces)) + 1):
         if end > start + 1:
             chance *= odds.of_joining(mark, pieces[end - 1], line)
             mark = together([mark, pieces[end - 1]])

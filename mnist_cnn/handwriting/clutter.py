@@ -33,6 +33,8 @@ def drop_surroundings(marks: list[Mark]) -> list[Mark]:
         is_as_tall = abs(mark.height / height - 1) < ALIKE
         if mark.at_edge and is_as_tall and not is_sliver and mark.darkness > SAME_PEN:
             mark.at_edge = mark.pen > (1 + ALIKE) * pen
+        if mark.at_edge and mark.darkness < SAME_PEN and mark.pen > pen:
+            continue  # the corner of a shadow
         if not mark.at_edge or is_as_tall or not (is_sliver or mark.height > INTRUDER * height):
             kept.append(mark)
     return kept

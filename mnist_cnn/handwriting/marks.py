@@ -20,6 +20,7 @@ BRIDGE = 0.05  # marks that are closer than this, and than a pen's width, are on
 EDGE = 0.015  # of the picture
 MAX_MARKS = 20_000
 PALENESS = 3  # the power of its darkness with which a mark has a say
+THINNEST = 8  # height over width. A thinner mark may be a fold, and has less say
 EDGE_SAY = 0.05
 
 
@@ -76,7 +77,7 @@ def find_marks(ink: np.ndarray, darkness: np.ndarray | None = None) -> list[Mark
         marks = _join_crumbs(marks, ink)
     height = writing_height(marks)
     for mark in marks:
-        if height > TIGHT_CROP * len(ink) and mark.height > height / 4:
+        if height > TIGHT_CROP * len(ink) and mark.height > height / 4 and mark.darkness > SAME_PEN:
             mark.at_edge = False
     return marks
 
@@ -126,7 +127,9 @@ def writing_height(marks: list[Mark]) -> float:
 
 def importance(marks: list[Mark]) -> np.ndarray:
     """How much each mark looks like the main writing. A corner of the desk does not."""
-    sizes = np.array([mark.height**2 * mark.darkness**PALENESS for mark in marks])
+    sizes = np.array(
+        [m.height * min(m.height, THINNEST * m.width) * m.darkness**PALENESS for m in marks]
+    )
     return sizes * np.where([mark.at_edge for mark in marks], EDGE_SAY, 1)
 
 

@@ -18,8 +18,8 @@ from mnist_cnn.reading.choosing import Choice, Reading, best_readings, best_two
 Judge = Callable[[np.ndarray], np.ndarray]  # images → probabilities of the ten digits
 
 CLEARLY_A_DIGIT = 0.93  # such a mark is not cut up, which saves most of the work
-WORTH_CUTTING = 0.5, 40  # its width, in digit heights
-MOST_CUTS = 200  # digit heights of doubtful ink. A page with more is hardly one of digits
+NARROWEST, TALLEST = 0.5, 2.5  # in digit heights, for a mark that is worth cutting
+PATIENCE = 25  # so many heights of ink that stays unclear end the cutting: it may be a carpet
 STRICTNESS = 3  # calibration makes a half-hearted answer look better than it is; this undoes that
 NO_DIGIT = 0.01  # the least chance: ink may be something else altogether
 
@@ -61,18 +61,23 @@ class Attempt:
         nothing = sum(math.log(odds.as_nothing(mark, self.view.height)) for mark in marks)
         return self.readings[0].score - nothing
 
-    def doubtful_marks(self) -> set[Mark]:
-        marks: set[Mark] = set()
+    def doubtful_marks(self) -> list[Mark]:
+        """Those that were not read as clear digits, and might hold several."""
+        doubtful: set[Mark] = set()
         for candidate, text, _ in self.readings[0].choices:
-            if not text or (
-                candidate.sign is None and self.rows[candidate.pieces].max() < CLEARLY_A_DIGIT
-            ):
-                marks.update(candidate.made_of)
-        narrowest, widest = (share * self.line.height for share in WORTH_CUTTING)
-        tall = marks.intersection(self.line.tall)
-        return {
-            m for m in tall if narrowest < m.width < widest and m.height < 2.5 * self.line.height
-        }
+            is_digit = candidate.sign is None
+            if not text or (is_digit and self.rows[candidate.pieces].max() < CLEARLY_A_DIGIT):
+                doubtful.update(candidate.made_of)
+        return [
+            mark
+            for mark in self.line.tall
+            if mark in doubtful
+            and self.widths([mark]) > NARROWEST
+            and mark.height < TALLEST * self.line.height
+        ]
+
+    def widths(self, marks: list[Mark]) -> float:
+        return sum(mark.width for mark in marks) / self.line.height
 
     def _choice(self, candidate: Candidate) -> Choice:
         if candidate.sign is not None:
@@ -92,16 +97,24 @@ def first_attempts(page: Page) -> list[Attempt]:
 def find_digits(pages: list[list[Attempt]], judge: Judge) -> None:
     """Judge the marks as they are. Then cut up those that were no clear digits, and judge again."""
     _judge([attempt for attempts in pages for attempt in attempts], judge)
+    for attempts in pages:
+        patience: float = PATIENCE
+        for attempt in attempts:
+            if not attempt.view.is_one_digit:
+                _cut_up(attempt, patience, judge)
+            clear = sum(row.max() > CLEARLY_A_DIGIT for row in attempt.digit_rows())
+            patience = min(
+                patience + clear / 2 - attempt.widths(attempt.doubtful_marks()), PATIENCE
+            )
+
+
+def _cut_up(attempt: Attempt, patience: float, judge: Judge) -> None:
     for cut in (cut_along_seams, cut_straight):
-        again = []
-        for attempts in pages:
-            allowed: float = MOST_CUTS
-            for attempt in attempts:
-                marks = set() if attempt.view.is_one_digit else attempt.doubtful_marks()
-                allowed -= sum(mark.width for mark in marks) / attempt.line.height
-                if marks and allowed >= 0:
-                    again.append(attempt.propose({m: cut(m, attempt.line.height) for m in marks}))
-        _judge(again, judge)
+        marks = attempt.doubtful_marks()
+        while marks and attempt.widths(marks) > patience:
+            marks.pop()
+        if marks:
+            _judge([attempt.propose({m: cut(m, attempt.line.height) for m in marks})], judge)
 
 
 def rank_views(attempts: list[Attempt]) -> list[tuple[float, list[Attempt]]]:

@@ -1,5 +1,6 @@
 """A folder with a subfolder of pictures for each class."""
 
+import random
 import re
 import unicodedata
 from collections import Counter
@@ -17,7 +18,7 @@ CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 TRAIN = re.compile(r"(^|[\W_])train(ing)?([\W_]|set|data|$)|训练", re.IGNORECASE)
 TEST = re.compile(r"(^|[\W_])test(ing)?([\W_]|set|data|$)|测试", re.IGNORECASE)
 VALIDATION = re.compile(r"(^|[\W_])(e?val(id(ation)?)?|dev)([\W_]|set|data|$)|验证", re.IGNORECASE)
-SIZES_SAMPLED = 9
+SIZES_SAMPLED = 15
 THREADS = 4  # Pillow decodes several large photos at once
 
 
@@ -75,7 +76,7 @@ def list_pictures(folder: Path) -> list[tuple[str, Path]]:
 def typical_shape(folder: Path, longest: int) -> tuple[int, ...]:
     """The middle height and width of a sample of the pictures, scaled down to `longest`."""
     files, sizes = list_pictures(folder), []
-    for _, file in files[:: len(files) // SIZES_SAMPLED + 1]:
+    for _, file in random.Random(0).sample(files, min(len(files), SIZES_SAMPLED)):
         try:
             picture = open_picture(file, least=longest)
             sizes.append(np.multiply(picture.size, picture.info["shrunk"]))

@@ -15,6 +15,7 @@ from mnist_cnn import InputError
 from mnist_cnn.handwriting import filters
 from mnist_cnn.handwriting.candidates import Candidate, propose
 from mnist_cnn.handwriting.clutter import drop_rings
+from mnist_cnn.handwriting.glance import glance
 from mnist_cnn.handwriting.ink import dark_on_light, even_contrast, remove_paper, to_grey
 from mnist_cnn.handwriting.lines import Line, find_lines, find_tilt
 from mnist_cnn.handwriting.marks import Mark, find_marks
@@ -24,6 +25,7 @@ from mnist_cnn.handwriting.ruling import remove_ruling
 from mnist_cnn.handwriting.signs import as_signs
 from mnist_cnn.handwriting.spaces import spaces_before
 from mnist_cnn.handwriting.splitting import cut_along_seams, cut_straight
+from mnist_cnn.pictures import open_picture
 from mnist_cnn.reading.choosing import Choice, best_readings
 
 
@@ -145,3 +147,13 @@ def test_one_digit_needs_no_network():
         one_digit(draw("52"))
     with pytest.raises(InputError, match="no ink"):
         one_digit(Image.new("L", (90, 90)))
+
+
+def test_a_glance_takes_only_one_mark_on_a_plain_background():
+    image, box = glance(open_picture(draw("7", 100, ink="yellow")))
+    assert np.abs(image.astype(int) - one_digit(draw("7", 100))).mean() < 3
+    assert box == pytest.approx((37, 37, 103, 143), abs=2)
+    with_a_point, on_a_desk = draw("7", 100), placed(draw("7", 100), (300, 300), (50, 50), "#432")
+    with_a_point.paste("#ccc", (15, 130, 23, 138))
+    for picture in (draw("11", gap=-0.3), with_a_point, on_a_desk, photograph(draw("7"))):
+        assert glance(open_picture(picture)) is None

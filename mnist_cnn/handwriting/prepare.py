@@ -9,7 +9,7 @@ from PIL import Image
 
 from mnist_cnn.errors import InputError
 from mnist_cnn.handwriting.ink import FAINTEST, has_light_ink, remove_paper, to_grey
-from mnist_cnn.handwriting.marks import MARKED, TALL, Mark, importance, together
+from mnist_cnn.handwriting.marks import TALL, Mark, importance, together
 from mnist_cnn.handwriting.paper import Sheet, find_sheet
 from mnist_cnn.handwriting.splitting import split_at_gaps
 from mnist_cnn.handwriting.views import View, find_views
@@ -17,7 +17,6 @@ from mnist_cnn.pictures import Box, Source, open_picture
 
 # In pixels:
 FIRST_LOOK = 200_000  # a larger picture is shrunk to this at first
-GLANCE = 20_000, 320_000  # a drawing of one large digit needs only a quarter of its pixels, or less
 CLOSEST_LOOK = 8_000_000
 WHOLE_PAGE = 1_500_000  # a closer look that would be larger leaves the empty margins out
 SHORTEST_SIDE = 80  # a smaller picture is enlarged
@@ -45,9 +44,9 @@ class Page:
         return round(x.min()), round(y.min()), round(x.max()), round(y.max())
 
 
-def prepare(source: Source) -> Page:
+def prepare(source: Source, opened: Image.Image | None = None) -> Page:
     """Look at the whole picture first, and then more closely if the writing is small."""
-    picture = open_picture(source)
+    picture = opened or open_picture(source)
     width, height = (round(side * picture.info["shrunk"]) for side in picture.size)
     whole = 0, 0, width, height
     scale = min(
@@ -57,10 +56,6 @@ def prepare(source: Source) -> Page:
         scale = 1
     elif scale < 1:  # shrinking by a whole number is the quickest
         scale = 1 / picture.info["shrunk"] / math.ceil(1 / scale / picture.info["shrunk"])
-    if GLANCE[0] < width * height < GLANCE[1] and min(width, height) >= 2 * SHORTEST_SIDE:
-        page = _look(picture, whole, 1 / math.ceil(math.sqrt(width * height / GLANCE[0])))
-        if _is_one_large_mark(page):
-            return page
     page = _look(picture, whole, scale)
 
     for _ in range(2):
@@ -127,15 +122,6 @@ def _look(picture: Image.Image, region: Box, scale: float) -> Page:
     views = find_views(ink, is_one_digit=picture.size == (28, 28))
     stages = {"dark on light": grey, "paper removed": ink}
     return Page(views, region, scale, stages, picture.info["has_more_pages"])
-
-
-def _is_one_large_mark(page: Page) -> bool:
-    if len(page.views) != 1 or page.views[0].strays or len(page.views[0].lines) != 1:
-        return False
-    view = page.views[0]
-    mark, *others = view.lines[0].tall + view.lines[0].short
-    is_all_the_ink = not others and mark.area == np.count_nonzero(view.ink > MARKED)
-    return is_all_the_ink and mark.height >= max(WANTED, mark.width)
 
 
 def _closer_look(page: Page, whole: Box) -> tuple[Box, float] | None:

@@ -51,9 +51,15 @@ class Attempt:
         choices = [self._choice(candidate) for candidate in self.candidates]
         self.readings = best_two(self.readings + best_readings(choices))
 
-    def digit_rows(self) -> list[np.ndarray]:
+    def digits(self) -> list[Candidate]:
         chosen = (choice.candidate for choice in self.readings[0].choices)
-        return [self.rows[candidate.pieces] for candidate in chosen if candidate.sign is None]
+        return [candidate for candidate in chosen if candidate.sign is None]
+
+    def digit_rows(self) -> list[np.ndarray]:
+        return [self.rows[digit.pieces] for digit in self.digits()]
+
+    def digit_images(self) -> list[np.ndarray]:
+        return [self.images[digit.pieces] for digit in self.digits()]
 
     def evidence(self) -> float:
         """How much better its best reading scores than reading nothing there at all."""

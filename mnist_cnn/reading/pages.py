@@ -78,7 +78,7 @@ def _read_line(page: Page, attempt: Attempt, read: Reader) -> Line:
 
 def _doubt(page: Page, attempt: Attempt) -> str:
     choices, height = attempt.readings[0].choices, attempt.line.height
-    digits = [choice.candidate for choice in choices if choice.candidate.sign is None]
+    digits = attempt.digits()
     longest = max(c.mark.area / c.mark.pen / c.mark.size for c in digits)
     if min(_digit_chances(attempt)) < LIKE_A_DIGIT or longest > SCRIBBLE:
         return answers.NOT_A_DIGIT

@@ -11,7 +11,8 @@ from mnist_cnn.data.dataset import DIGITS
 from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import Source
 from mnist_cnn.reading.answers import Prediction
-from mnist_cnn.reading.readers import DigitReader, GapReader, PhotoReader, Reader
+from mnist_cnn.reading.digit_reader import DigitReader
+from mnist_cnn.reading.readers import GapReader, PhotoReader, Reader
 from mnist_cnn.storage.finding import PRETRAINED, Checkpoint, choose_checkpoint
 from mnist_cnn.storage.loading import load
 

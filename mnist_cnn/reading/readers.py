@@ -2,21 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from mnist_cnn.errors import InputError
 from mnist_cnn.handwriting.marks import together
-from mnist_cnn.handwriting.prepare import Page, prepare
+from mnist_cnn.handwriting.prepare import prepare
 from mnist_cnn.handwriting.splitting import split_at_gaps
 from mnist_cnn.networks.design import Design
 from mnist_cnn.pictures import Box, Source, resized
 from mnist_cnn.reading import answers
-from mnist_cnn.reading.answers import Digit, Prediction
-from mnist_cnn.reading.finder import Attempt, Judge, find_digits, first_attempts
-from mnist_cnn.reading.pages import read_page
+from mnist_cnn.reading.answers import Prediction
+from mnist_cnn.reading.finder import Judge
 
 Answer = Prediction | InputError
 Cutouts = list[tuple[Box, list[tuple[np.ndarray, Box]]]]  # lines, each with its images
@@ -95,46 +94,3 @@ class GapReader(Reader):
             cutouts = [(view.image(mark), page.box(view, mark.box)) for mark in marks]
             lines.append((page.box(view, together(marks).box), cutouts))
         return lines, answers.MORE_PAGES * page.has_more_pages
-
-
-@dataclass
-class DigitReader(Reader):
-    """The finder says where the digits are. If it is another model, this one then reads them."""
-
-    finder: Judge
-
-    def prepare(self, picture: Source) -> tuple[Page, list[Attempt]]:
-        page = replace(prepare(picture), stages={})
-        return page, first_attempts(page)
-
-    def read(self, batch: list[tuple[Page, list[Attempt]]]) -> list[Answer]:
-        find_digits([attempts for _, attempts in batch], self.finder)
-        own_rows = self._own_opinions([attempt for _, attempts in batch for attempt in attempts])
-
-        def digit(image: np.ndarray, finders_row: np.ndarray, box: Box) -> Digit:
-            row = own_rows.get(id(image), finders_row)
-            read = answers.of_row(row, self.design.classes, image, box)
-            return replace(
-                read, confidence=min(read.confidence, finders_row[int(read.text)].item())
-            )
-
-        results: list[Answer] = []
-        for page, attempts in batch:
-            try:
-                results.append(read_page(page, attempts, digit))
-            except InputError as error:
-                results.append(InputError(str(error)))
-        return results
-
-    def _own_opinions(self, attempts: list[Attempt]) -> dict[int, np.ndarray]:
-        if self.finder == self.probabilities:
-            return {}
-        chosen = [(a, choice.candidate) for a in attempts for choice in a.readings[0].choices]
-        images = [attempt.images[c.pieces] for attempt, c in chosen if c.sign is None]
-        if not images:
-            return {}
-        rows = self.probabilities(np.array(images))
-        return dict(zip(map(id, images), rows, strict=True))
-
-    def _pixels_held(self, prepared: tuple[Page, list[Attempt]]) -> int:
-        return sum(view.ink.size for view in prepared[0].views)

@@ -1,13 +1,16 @@
 PYTHON ?= python3
 VENV := .venv/bin/python
 
-.PHONY: demo test lint
+.PHONY: demo test test-slow lint
 
 demo: .venv/requirements.txt
 	$(VENV) scripts/train.py --recipe=quick --checkpoint=checkpoints/demo 3.png
 
 test: .venv/requirements-dev.txt
-	$(VENV) -m pytest --numprocesses=2 --dist=worksteal
+	$(VENV) -m pytest --numprocesses=2 --dist=worksteal -m "not slow"
+
+test-slow: .venv/requirements-dev.txt
+	$(VENV) -m pytest --numprocesses=2 --dist=worksteal -m slow
 
 lint: .venv/requirements-dev.txt
 	$(VENV) -m ruff check .

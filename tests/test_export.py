@@ -59,6 +59,7 @@ def test_other_runtimes_give_our_probabilities(cli, here, mnist, small, kind):
     assert zipfile.ZipFile("a.tflite").read("labels.txt").split() == [b"%d" % n for n in range(10)]
 
 
+@pytest.mark.slow
 def test_the_pages_code(script, cli, here, capsys, browser):
     exported = script("export", "--output=digits.tflite")
     assert (exported.code, len(exported.err.splitlines())) == (0, 2)

@@ -119,6 +119,7 @@ def test_spaces():
 
     assert spaces(0, 8, 23, 31) == [False, True, False]
     assert spaces(0, 15, 30) == [False, False]
+    assert spaces(0, 17, 34, 54) == [False] * 3
     assert spaces(0, 25, 50) == [True, True]
     assert spaces(0, 25, 50, in_boxes=True) == [False, False]
 

@@ -20,6 +20,7 @@ def name(path):
     return path.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", sorted(LESSONS.glob("[0-9]*.md")), ids=name)
 def test_lesson_prints_and_draws_what_it_shows(lesson, tmp_path):
     copy = shutil.copytree(LESSONS, tmp_path / "lessons")  # away from the user's own model

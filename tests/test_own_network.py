@@ -52,6 +52,7 @@ def test_an_added_layer_scores_the_same_in_an_unedited_copy(script, cli, lecture
     assert script("predict", "--checkpoint=run", "3.png").code == 0  # where the edit still is
 
 
+@pytest.mark.slow
 def test_older_models_load_while_the_file_is_edited(script, lecture, here, shipped):
     as_format_1(shutil.copytree(PRETRAINED, here / "old"))
     edit(lecture, "units=1024)", "units=1024, activation=tf.negative)")  # the shapes still fit

@@ -379,7 +379,7 @@ def test_watch_it_learn(page, address, home):
     expect(progress).to_contain_text("Paused")
     press(page, "Stop and save")
     expect(page.locator("#learn-said")).to_contain_text("--resume")
-    assert len(list(home.glob("checkpoints/**/unfinished/1"))) == 1
+    assert (home / "checkpoints/softmax/unfinished/1").is_dir()
 
 
 def test_teach_it(page, home):
@@ -411,6 +411,7 @@ def test_teach_it(page, home):
     assert len(list(home.glob("my_digits/7/*.png"))) == 3
 
 
+@pytest.mark.slow
 def test_the_page_outlives_its_server(page, tmp_path):
     with serving(tmp_path, "--port=0") as address:
         page.goto(address)

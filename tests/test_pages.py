@@ -11,7 +11,7 @@ from scenes import SCENES, beside, stacked, variations
 from mnist_cnn import InputError, Predictor
 from mnist_cnn.handwriting import prepare
 from mnist_cnn.reading import answers
-from mnist_cnn.reading.scoring import differences, like_label
+from mnist_cnn.reading.scoring import NO_ANSWER, aligned, like_label
 
 COUNT = 8
 FEWEST_RIGHT = {"touching": 5}
@@ -95,7 +95,7 @@ def test_the_commands_on_a_page(cli, here):
     ]
 
     (score,) = cli("evaluate", "--data=pages", "--json", "--output=score.png").json
-    assert (score["accuracy"], score["characters"], score["wrong_characters"]) == (0.5, 10, 1)
+    assert (score["accuracy"], score["character_accuracy"]) == (0.5, 0.9)
     assert [one["text"] for one in score["misread"]] == ["25\n360"]
     assert cli("explain", "pages/a.png").code == 0
     (here / "pages/b.txt").unlink()
@@ -110,11 +110,13 @@ def test_further_pages_of_a_tiff_are_named(cli, here):
 def test_comparing_with_labels():
     assert like_label("1 2,5", "12.5") == "12.5"
     assert like_label("125", "1 25") == "125"
-    assert (differences("1234", "1734"), differences("12\n34", "134"), differences("12", "")) == (
-        1,
-        1,
-        2,
-    )
+    assert aligned("12\n3,4", "73.4") == [
+        ("1", "7"),
+        ("2", NO_ANSWER),
+        ("3", "3"),
+        (".", "."),
+        ("4", "4"),
+    ]
 
 
 def test_a_colon_and_tiny_writing_are_not_passed_over(shipped):

@@ -43,6 +43,7 @@ def rows_of(text):
     return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
 
 
+@pytest.mark.slow
 def test_twenty_examples_teach_a_shape_and_nothing_is_forgotten(cli, here, shipped):
     save_all(here / "mine/1", odd_ones(20, seed=0))
     result = cli("train", "--start_from=shipped", "--data=mine")

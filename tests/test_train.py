@@ -78,6 +78,7 @@ def test_the_one_file_lecture(script, cli, here):
     assert "comes with mnist-cnn" in cli("predict", "3.png").err
 
 
+@pytest.mark.slow
 def test_the_one_file_lecture_keeps_added_layers_and_other_models(script, cli, here):
     file = here / "scripts/lecture.py"
     layer = "    hidden = hidden @ tf.Variable(tf.truncated_normal([1024, 1024], stddev=0.05))\n"

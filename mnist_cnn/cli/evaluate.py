@@ -73,22 +73,21 @@ def _as_json(score: Score) -> dict[str, object]:
         "classes": score.per_class(),
         "unreadable": [{"file": file, "error": cause} for file, cause in score.unreadable.items()],
         "misread": [{"file": f, "label": a, "text": b} for f, (a, b) in score.misread.items()],
-        "characters": score.characters,
-        "wrong_characters": score.wrong_characters,
+        "character_accuracy": score.characters and score.characters.accuracy,
     }
 
 
 def _print(score: Score) -> None:
     print(f"Accuracy: {score.accuracy:.2%} of {score.count:,} pictures")
     if score.characters:
-        print(f"Wrong characters: {score.wrong_characters:,} in {score.characters:,}")
+        print(f"Characters: {score.characters.accuracy:.2%} of {score.characters.count:,}")
     if score.unreadable:
         print(f"Gave no answer, and count as mistakes: {len(score.unreadable):,}")
     rows = [
         [_brief(label), f"{result['count']:,}", f"{result['accuracy']:.2%}"]
-        for label, result in score.per_class().items()
+        for label, result in (score.characters or score).per_class().items()
     ]
-    print(table([["label", "pictures", "accuracy"], *rows]))
+    print(table([["label", "characters" if score.characters else "pictures", "accuracy"], *rows]))
     if score.misread:
         rows = [[file, *map(_brief, texts)] for file, texts in score.misread.items()]
         print("", table([["misread", "label", "read as"], *rows]), sep="\n")

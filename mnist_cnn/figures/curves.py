@@ -9,7 +9,7 @@ from mnist_cnn.storage.curves import Point
 
 
 def draw_curves(runs: dict[str, list[Point]], path: Path) -> None:
-    with saved_figure(path, 10, 4.2) as figure:
+    with saved_figure(path, 10, 4.2 + 0.25 * len(runs)) as figure:
         left, right = figure.subplots(1, 2)
         legend = {}
         for number, (name, points) in enumerate(runs.items()):
@@ -28,7 +28,7 @@ def draw_curves(runs: dict[str, list[Point]], path: Path) -> None:
         left.set(title="Loss", xlabel="step", ylim=(0, None))
         right.set(title="Accuracy", xlabel="step")
         right.yaxis.set_major_formatter(PercentFormatter(1))
-        right.legend(list(legend), list(legend.values()), loc="lower right")
+        figure.legend(list(legend), list(legend.values()), loc="outside lower center", ncols=2)
         left.grid(alpha=0.3)
         right.grid(alpha=0.3)
 

@@ -16,6 +16,7 @@ MOST_LABELS = 20
 def draw_mistakes(score: Score, path: Path) -> None:
     with saved_figure(path, 13, 6.4) as figure:
         figure.suptitle(f"{score.accuracy:.2%} of {score.count:,} pictures right", fontsize=16)
+        score = score.characters or score
         left, right = figure.subfigures(1, 2, squeeze=False).flat
         _draw_matrix(left.subplots(), score)
         right.suptitle(

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import SUFFIXES
+from mnist_cnn.reading.answers import Prediction
 
 if TYPE_CHECKING:
     from mnist_cnn.reading.predictor import Predictor
@@ -33,8 +35,7 @@ class Score:
     worst: list[Mistake] = field(default_factory=list)  # the most confident first
     unreadable: dict[str, str] = field(default_factory=dict)  # file: cause. These are mistakes
     misread: dict[str, tuple[str, str]] = field(default_factory=dict)  # file: truth, answer
-    characters: int = 0  # in the labels of numbers and pages
-    wrong_characters: int = 0
+    characters: "Score | None" = None  # for numbers and pages, the same for each character
     skipped: list[str] = field(default_factory=list)  # files that are not pictures
 
     def add(self, truth: str, answer: str, confidence: float, image: np.ndarray) -> None:
@@ -85,7 +86,10 @@ def score_own_test(predictor: "Predictor", test: Examples) -> Score:
 
 def score_files(predictor: "Predictor", files: list[tuple[str, Path]]) -> Score:
     """Each file is read just as `predict` reads it."""
-    score = Score()
+    has_numbers = predictor.design.digits and any(
+        t not in predictor.design.classes for t, _ in files
+    )
+    score = Score(characters=Score() if has_numbers else None)
     results = predictor.predict_many(file for _, file in files)
     for (truth, file), result in zip(files, results, strict=True):
         if isinstance(result, InputError) and file.suffix.lower() not in SUFFIXES:
@@ -94,17 +98,27 @@ def score_files(predictor: "Predictor", files: list[tuple[str, Path]]) -> Score:
         if isinstance(result, InputError):
             score.unreadable[str(file)] = str(result)
             score.confusion[truth, NO_ANSWER] += 1
-            answer = ""
         else:
             answer = like_label(result.text, truth) if predictor.design.digits else result.text
             image = np.hstack([digit.image for digit in result.digits[:SHOWN_DIGITS]])
             score.add(truth, answer, result.confidence, image)
             if answer != truth:
                 score.misread[str(file)] = truth, result.text
-        if predictor.design.digits and len(truth) > 1:
-            score.characters += len("".join(truth.split()))
-            score.wrong_characters += differences(truth, answer)
+        if score.characters:
+            _add_characters(score.characters, truth, result)
     return score
+
+
+def _add_characters(score: Score, truth: str, result: Prediction | InputError) -> None:
+    text, digits = (
+        (result.text, iter(result.digits)) if isinstance(result, Prediction) else ("", iter([]))
+    )
+    for wanted, read in aligned(truth, text):
+        if read.isdigit():
+            digit = next(digits)
+            score.add(wanted, read, digit.confidence, digit.image)
+        else:
+            score.confusion[wanted, read] += 1
 
 
 def like_label(text: str, label: str) -> str:
@@ -114,8 +128,10 @@ def like_label(text: str, label: str) -> str:
     return label if text.replace(",", ".") == label.replace(",", ".") else text
 
 
-def differences(truth: str, answer: str) -> int:
-    """How many characters were changed, added or left out."""
+def aligned(truth: str, answer: str) -> list[tuple[str, str]]:
+    """Each character of the truth, with the one that was read in its place."""
     first, second = ("".join(text.split()).replace(",", ".") for text in (truth, answer))
-    changes = SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
-    return sum(max(b - a, d - c) for kind, a, b, c, d in changes if kind != "equal")
+    pairs: list[tuple[str, str]] = []
+    for _, a, b, c, d in SequenceMatcher(None, first, second, autojunk=False).get_opcodes():
+        pairs += zip_longest(first[a:b], second[c:d], fillvalue=NO_ANSWER)
+    return pairs

@@ -50,6 +50,7 @@ class Record:
         """The value that each setting had in this run."""
         values = {
             **LAYER_DEFAULTS,
+            "mirror": False,
             **self.settings,
             **self.design.options,
             "recipe": self.recipe,

@@ -22,6 +22,7 @@ THROUGH = 0.9  # of the picture's height
 BORDER = 0.12, 0.6  # of the picture: how near its side, and how long
 CORNER = 0.12  # how far apart two lines may end and still meet, as a share of the upright one
 CERTAINLY = 2.2
+MANY = 20  # marks
 MOST_STROKES = 7  # straight ones in a digit
 LEGIBLE = 3  # what is left must be this many times taller than the lines are thick
 HEAVIER = 2.0  # a box's sides are at most this many times as heavy as its floor
@@ -55,8 +56,10 @@ def remove_ruling(ink: np.ndarray) -> Unruled:
     if height < TIGHT_CROP * len(ink):
         sides |= borders
     corners = Counter(level for side in sides for level in meeting[side])
-    uprights = [line for line in uprights if line in sides or len(line) > UPRIGHT * height]
-    levels = [line for line in levels if corners[line] >= 2 or len(line) > LEVEL * height]
+    # Among many digits, some will have a long tail, or share a foot with their neighbour.
+    level, upright = (CERTAINLY, CERTAINLY) if len(marks) > MANY else (LEVEL, UPRIGHT)
+    uprights = [line for line in uprights if line in sides or len(line) > upright * height]
+    levels = [line for line in levels if corners[line] >= 2 or len(line) > level * height]
     if not (lines := levels + uprights):
         return Unruled(ink)
 

@@ -20,7 +20,8 @@ Reader = Callable[[np.ndarray, np.ndarray, Box], Digit]  # from an image and the
 
 LIKE_A_DIGIT = 0.7  # the two likeliest digits together. Below this it is probably something else
 LEAST_EVIDENCE = 4.0  # for a line; a clear digit gives 7, and one that is pale or at the edge less
-SHOWING_THROUGH = 0.6  # a paler line may be from the back of the page, so it must be clear
+SHOWING_THROUGH = 0.75  # a paler line may be from the back of the page, so it must be
+CLEAR = 0.85
 SCRIBBLE = 7  # the length of a mark's strokes, in heights. An 8 has about 3
 SMALLEST_DIGIT = 7  # pixels in the user's picture
 COULD_BE_WRITING = 0.3, 0.2  # an unread mark's least size in digit heights, and least darkness
@@ -115,7 +116,7 @@ def _text_of(attempts: list[Attempt]) -> str:
 def _is_writing(attempt: Attempt) -> bool:
     is_like_digits = np.mean(_digit_chances(attempt)) > LIKE_A_DIGIT
     if max(mark.darkness for mark in attempt.line.tall) < SHOWING_THROUGH:
-        is_like_digits = np.mean([row.max() for row in attempt.digit_rows()]) > answers.SURE
+        is_like_digits = np.mean([row.max() for row in attempt.digit_rows()]) > CLEAR
     return bool(is_like_digits) and attempt.evidence() > LEAST_EVIDENCE
 
 

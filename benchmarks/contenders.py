@@ -3,6 +3,7 @@
 For each line of input, it trains for a moment and prints the seconds that a step took.
 """
 
+import os
 import sys
 import time
 from itertools import count
@@ -33,6 +34,7 @@ def ours(examples: Examples, precision: str) -> tuple[Work, int]:
 
 
 def keras_fit(examples: Examples, precision: str) -> tuple[Work, int]:
+    os.environ.pop("TF_ENABLE_ONEDNN_OPTS", None)  # importing mnist_cnn has set it
     import keras
     from keras import layers
 
@@ -70,16 +72,8 @@ def pytorch(examples: Examples, precision: str) -> tuple[Work, int]:
     return step, 1
 
 
-def batches_only(examples: Examples, precision: str) -> tuple[Work, int]:
-    from mnist_cnn.training.batches import Batches
-    from mnist_cnn.training.recipes import RECIPES
-
-    numbers, batches = count(), Batches(examples, RECIPES["full"], seed=0)
-    return lambda: batches.at(next(numbers)), 1
-
-
 def main(name: str, precision: str) -> None:
-    contenders = {"ours": ours, "keras": keras_fit, "pytorch": pytorch, "batches": batches_only}
+    contenders = {"ours": ours, "keras": keras_fit, "pytorch": pytorch}
     work, steps = contenders[name](load_mnist().train, precision)
     work()  # the first call sets things up
     print("ready", flush=True)

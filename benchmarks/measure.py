@@ -17,6 +17,8 @@ from typing import NamedTuple
 import psutil
 
 Work = Callable[[], object]
+# Importing mnist_cnn sets this. The others must run as they would for a user.
+PLAIN = {name: value for name, value in os.environ.items() if name != "TF_ENABLE_ONEDNN_OPTS"}
 
 
 class Cost(NamedTuple):
@@ -34,7 +36,7 @@ def run_python(
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        env=env,
+        env=env or PLAIN,
     )
     done = threading.Event()
 

@@ -15,17 +15,16 @@ from pathlib import Path
 import psutil
 from archspec.cpu.detect import detected_info
 
-from benchmarks.measure import run_python, seconds, spread
+from benchmarks.measure import PLAIN, run_python, seconds, spread
 from mnist_cnn.cli.console import table
 
-TURNS = 7  # many short ones, because a computer's speed drifts from one minute to the next
+TURNS = 5  # many short ones, because a computer's speed drifts from one minute to the next
 NO_ONEDNN = {**os.environ, "TF_ENABLE_ONEDNN_OPTS": "0"}  # as on a Mac
 CONTENDERS = {
     "ours, float32": ("ours float32", None),
     "PyTorch, float32": ("pytorch float32", None),
     "ours, no oneDNN": ("ours float32", NO_ONEDNN),
     "Keras fit": ("keras float32", None),
-    "our batches alone": ("batches only", None),
 }
 if "avx512_bf16" in detected_info().features:
     CONTENDERS["ours, bfloat16"] = "ours bfloat16", None
@@ -37,7 +36,9 @@ Times = dict[str, list[float]]
 def started(*arguments: str, env: dict[str, str] | None = None) -> Iterator[psutil.Popen]:
     """A process that has printed its first line. It is stopped before it can save anything."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with psutil.Popen([sys.executable, *arguments], env=env, text=True, **pipes) as process:
+    with psutil.Popen(
+        [sys.executable, *arguments], env=env or PLAIN, text=True, **pipes
+    ) as process:
         if not process.stdout.readline():
             sys.exit(f"This failed to start: python {' '.join(arguments)}")
         try:

@@ -71,8 +71,7 @@ class Attempt:
         """Those that were not read as clear digits, and might hold several."""
         doubtful: set[Mark] = set()
         for candidate, text, _ in self.readings[0].choices:
-            is_digit = candidate.sign is None
-            if not text or (is_digit and self.rows[candidate.pieces].max() < CLEARLY_A_DIGIT):
+            if not text or (candidate.sign is None and not self._is_one_digit(candidate)):
                 doubtful.update(candidate.made_of)
         return [
             mark
@@ -81,6 +80,11 @@ class Attempt:
             and self.widths([mark]) > NARROWEST
             and mark.height < TALLEST * self.line.height
         ]
+
+    def _is_one_digit(self, candidate: Candidate) -> bool:
+        """A narrow mark that is a 4 or a 9 is still one digit."""
+        row, mark = self.rows[candidate.pieces], candidate.mark
+        return (like_a_digit(row) if mark.width < mark.height else row.max()) > CLEARLY_A_DIGIT
 
     def widths(self, marks: list[Mark]) -> float:
         return sum(mark.width for mark in marks) / self.line.height

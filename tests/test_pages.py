@@ -128,3 +128,9 @@ def test_a_colon_and_tiny_writing_are_not_passed_over(shipped):
     for picture in (time, tiny):
         result = shipped.predict(picture)
         assert "52" in result.text or not result.sure
+
+
+def test_a_1_at_the_pictures_edge_is_read_or_named(shipped):
+    column = stacked([draw(digit, 60) for digit in "5831"], [0] * 4)
+    result = shipped.predict(column.crop((0, 0, column.width, column.height - 24)))
+    assert result.text == "5\n8\n3\n1" or not result.sure

@@ -14,7 +14,7 @@ MOST_PIECES = 12  # in one digit
 CROWDED = 15  # so many short marks in a line are a texture, not the strokes of digits
 WIDEST = 1.6  # digit heights, for a digit that is put together from pieces
 HOPELESS = 1e-3  # odds
-SIGN_LEFT_OUT, SIGN_IN_A_DIGIT = 0.02, 0.2  # the odds, for what looks just like a sign
+SIGN_LEFT_OUT, SIGN_IN_A_DIGIT = 0.02, 0.04  # the odds, for what looks just like a sign
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,8 @@ def network(image: tf.Tensor, classes: int, keep_prob: tf.Tensor) -> tf.Tensor:
         x = convolution(f"conv{number}", x, size=3, filters=filters, activation=normalised_relu)
         x = max_pool(f"pool{number}", x)  # [n, 32, 32, 16] at first, and [n, 4, 4, 128] at last
     # A dense layer over all these cells would learn a few photos by heart. Their average cannot.
-    average = remember("average", tf.reduce_mean(x, axis=[1, 2]))  # [n, 128]
+    whole_map = x.shape[1:3].as_list()
+    average = remember("average", tf.nn.avg_pool(x, whole_map, 1, "VALID"))  # [n, 1, 1, 128]
     return dense("output", dropout(average, keep_prob), units=classes, activation=tf.identity)
 
 

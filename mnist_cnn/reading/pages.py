@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from mnist_cnn.errors import InputError
 from mnist_cnn.handwriting import lines as writing
-from mnist_cnn.handwriting.marks import SAME_PEN, Mark, together
+from mnist_cnn.handwriting.marks import ALIKE, SAME_PEN, Mark, together
 from mnist_cnn.handwriting.prepare import Page
 from mnist_cnn.handwriting.spaces import spaces_before
 from mnist_cnn.pictures import Box
@@ -39,9 +39,7 @@ def read_page(page: Page, attempts: list[Attempt], read: Reader) -> Prediction:
     lines = [_read_line(page, attempt, read) for attempt in written]
 
     unread = [m for a in best if a not in written for m in a.line.tall + a.line.short]
-    unread = [
-        m for m in unread + view.strays if _could_be_writing(m, view.height) and not m.at_edge
-    ]
+    unread = [mark for mark in unread + view.strays if _is_missed(mark, view.height)]
     doubt = answers.MORE_PAGES if page.has_more_pages else answers.UNREAD * bool(unread)
     if len(lines) == 1:
         lines[0] = lines[0].doubted(doubt)
@@ -122,6 +120,12 @@ def _is_writing(attempt: Attempt) -> bool:
 
 def _digit_chances(attempt: Attempt) -> list[float]:
     return [like_a_digit(row) for row in attempt.digit_rows()]
+
+
+def _is_missed(mark: Mark, height: float) -> bool:
+    """At the picture's edge, only what is just like a digit counts."""
+    is_like_one = abs(mark.height / height - 1) < ALIKE and mark.darkness > SAME_PEN
+    return is_like_one if mark.at_edge else _could_be_writing(mark, height)
 
 
 def _could_be_writing(mark: Mark, height: float) -> bool:

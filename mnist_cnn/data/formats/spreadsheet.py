@@ -103,16 +103,12 @@ def _parse(
 
 
 def _numbers(rows: list[str], delimiter: str, columns: list[int]) -> np.ndarray:
-    def load(kind: type) -> np.ndarray:
-        return np.loadtxt(rows, kind, None, delimiter, usecols=columns, ndmin=2, quotechar='"')
-
-    if any("." in row or "e" in row for row in rows[:50]):
-        return load(np.float32)
-    try:
-        whole = load(np.int32)  # twice as quick
-    except ValueError:
-        return load(np.float32)
-    return whole.astype(np.uint8) if whole.min() >= 0 and whole.max() <= 255 else whole
+    """Whole numbers are twice as quick to parse."""
+    text = "".join(rows)
+    kind = np.float32 if any(sign in text for sign in ".eEnN") else np.int32  # 0.5, 1e2, nan
+    values = np.loadtxt(rows, kind, None, delimiter, usecols=columns, ndmin=2, quotechar='"')
+    fits_a_byte = kind is np.int32 and values.min() >= 0 and values.max() <= 255
+    return values.astype(np.uint8) if fits_a_byte else values
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

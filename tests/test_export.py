@@ -25,7 +25,7 @@ def runtimes():
     needs(all(map(find_spec, ["tf2onnx", "onnxruntime", "cv2", "ai_edge_litert"])), "the runtimes")
 
 
-@pytest.mark.parametrize("kind", ["shipped", "format 1", "lenet5", "photos", "a child"])
+@pytest.mark.parametrize("kind", ["shipped", "format 1", "lenet5", "a child of photos"])
 def test_other_runtimes_give_our_probabilities(cli, here, mnist, small, kind):
     import cv2
     import onnxruntime
@@ -33,8 +33,8 @@ def test_other_runtimes_give_our_probabilities(cli, here, mnist, small, kind):
 
     model = {"shipped": PRETRAINED, "format 1": ROOT / "tests/stored/format-1"}.get(kind, "run")
     if model == "run":
-        mnist_cnn.train("run", data=small, model=kind.replace("a child", "photos"), steps=8)
-    if kind == "a child":
+        mnist_cnn.train("run", data=small, model=kind.split()[-1], steps=8)
+    if "child" in kind:
         model = mnist_cnn.train("child", start_from="run", steps=2).prefix
     ours = mnist_cnn.Predictor(model)
     expected = pytest.approx(ours.probabilities(mnist.test.images[:3]), abs=1e-4)

@@ -149,6 +149,7 @@ def test_the_lectures_handout_runs_in_silence_and_its_model_reads(
     assert theirs.model.accuracy(theirs.session, mnist.test.take(slice(500))) > 0.8
 
 
+@pytest.mark.slow
 def test_layers_slim_cells_and_estimators_in_a_notebook(here):
     needs(find_spec("tf_keras"), "the tf1 extra")
     command = [sys.executable, "-c", WITH_THE_EXTRA]

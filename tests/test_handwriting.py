@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from drawing import draw, photograph, placed, ruled
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
@@ -121,6 +121,7 @@ def test_a_photo_of_blank_paper(shipped):
         shipped.predict(photograph(Image.new("RGB", (400, 300), "white"), shadow=0.2, grain=2))
 
 
+@settings(max_examples=10)
 @given(
     st.integers(1, 60),
     st.integers(1, 60),

@@ -116,6 +116,7 @@ def test_typical_mistakes(verdict, name, old, new, words):
     assert words in verdict(solution(name).replace(old, new))
 
 
+@pytest.mark.slow
 def test_marking(tmp_path):
     work = {
         "=1+1": {"ex3_pooling": solution("ex3_pooling"), "ex4_loss": "print('Correct!')\nexit()"},

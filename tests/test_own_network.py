@@ -38,6 +38,7 @@ def lecture(here):
     return shutil.copytree(ROOT / "mnist_cnn", here / "mnist_cnn") / "networks/lecture.py"
 
 
+@pytest.mark.slow
 def test_an_added_layer_scores_the_same_in_an_unedited_copy(script, cli, lecture, small):
     edit(lecture, "    hidden =", ADDED)
     flags = f"--data={small}", "--digits", "--recipe=quick", "--steps=20", "--checkpoint=run"

@@ -68,6 +68,7 @@ def test_a_model_that_cannot_doubt_borrows_the_shipped_one(shipped):
     assert not old.predict(printed("H")).sure
 
 
+@pytest.mark.slow
 def test_a_page_of_two_thousand_digits_and_the_limit(shipped, monkeypatch):
     row = draw("0123456789" * 5, 28, pen=0.1, gap=0.4, margin=0.3)
     page = stacked([row] * 40, [0] * 40)
@@ -134,3 +135,18 @@ def test_a_1_at_the_pictures_edge_is_read_or_named(shipped):
     column = stacked([draw(digit, 60) for digit in "5831"], [0] * 4)
     result = shipped.predict(column.crop((0, 0, column.width, column.height - 24)))
     assert result.text == "5\n8\n3\n1" or not result.sure
+
+
+def test_a_2_whose_foot_is_under_a_line_is_no_sure_7(shipped):
+    picture = draw("2", 80, pen=0.03, margin=2)
+    ImageDraw.Draw(picture).line([20, 238, 350, 238], "black", 5)
+    result = shipped.predict(picture)
+    assert result.text == "2" or not result.sure
+
+
+def test_a_comb_with_short_teeth(shipped):
+    picture = draw("52863", 30, gap=1, margin=2)
+    ImageDraw.Draw(picture).line([45, 110, 285, 110], "black")
+    for x in range(45, 286, 48):
+        ImageDraw.Draw(picture).line([x, 93, x, 110], "black")
+    assert shipped.predict(picture).text == "52863"

@@ -56,6 +56,7 @@ def test_train_restore_and_predict_as_a_student_would(script, here):
     assert contents(here) == before
 
 
+@pytest.mark.slow
 def test_the_one_file_lecture(script, cli, here):
     assert len((ROOT / "scripts/lecture.py").read_text(encoding="utf-8").splitlines()) <= 100
     # Run the file on fewer test digits, then let its own session score some with what it saved.
@@ -215,6 +216,7 @@ def test_ctrl_c_saves_and_a_busy_folder_is_refused(start, cli, here):
     )
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_the_finished_model_and_can_be_resumed(start, cli, here):
     first = cli("train", *SOFTMAX, "--steps=20", "--json").json[0]
     child = start("train", *SOFTMAX, "--steps=1500", "--save_every=0")

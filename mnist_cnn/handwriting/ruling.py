@@ -26,6 +26,7 @@ MANY = 20  # marks
 MOST_STROKES = 7  # straight ones in a digit
 LEGIBLE = 3  # what is left must be this many times taller than the lines are thick
 HEAVIER = 2.0  # a box's sides are at most this many times as heavy as its floor
+COMB, SHORT_TOOTH = 0.25, 5  # its least share of the picture's width; pixels
 SAME_LENGTH = 0.15  # how much the teeth of a comb differ
 
 
@@ -43,6 +44,10 @@ def remove_ruling(ink: np.ndarray) -> Unruled:
     meeting = _meetings(levels, uprights)
     sides = _box_sides(meeting, len(ink))
     teeth = _comb_teeth(meeting)
+    if not teeth and any(len(line) > COMB * len(ink.T) for line in levels):
+        teeth = _comb_teeth(_meetings(levels, find_straights(ink.T, faintest, 0, SHORT_TOOTH)))
+        meeting |= {tooth: [] for tooth in teeth}
+        uprights += teeth
     borders = {line for line in uprights if _is_border(line, ink.shape)}
     through = {line for line in uprights if len(line) > THROUGH * len(ink) and len(uprights) > 2}
 

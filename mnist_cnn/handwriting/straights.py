@@ -27,9 +27,11 @@ class Straight:
         return len(self.columns)
 
 
-def find_straights(ink: np.ndarray, faintest: float, pen: float) -> list[Straight]:
+def find_straights(
+    ink: np.ndarray, faintest: float, pen: float, shortest: int = SHORTEST
+) -> list[Straight]:
     """An opening with a long, flat window leaves only what is nearly level."""
-    length = max(SHORTEST, round(SHORTEST_IN_PENS * pen)) | 1
+    length = max(shortest, round(SHORTEST_IN_PENS * pen)) | 1
     leeway = round(STEEPEST * length) | 1
     marked = np.pad(ink > faintest, 1)
     level = (opening(dilate(marked, (leeway, 1)), (1, length)) & marked)[1:-1, 1:-1]

@@ -18,6 +18,8 @@ from mnist_cnn.pictures import Box
 
 NEEDS_TURNING = np.radians(10)
 ERASED, TURNED, ALL_ONE = 0.3, 2.0, 0.5  # the odds of each view, against the ink as it is
+AS_DARK = 0.7  # of the pen
+FOOT = 4  # pixels
 MOST_STROKES = 8  # in one digit
 FAR_APART = 0.25  # of their heights: lines with more between them are not one digit
 WIDEST = 1.3  # of its height
@@ -35,10 +37,17 @@ class View:
     is_one_digit: bool = False
     turned_by: float = 0.0
     shape_before: tuple[int, ...] = ()
+    hidden: np.ndarray | None = field(default=None, repr=False)  # under lines as dark as the pen
 
     def image(self, mark: Mark) -> np.ndarray:
         """A mark as the network takes it."""
         return centre(even_stroke(cut_out(self.ink, mark)))
+
+    def may_hide_a_foot(self, mark: Mark) -> bool:
+        if self.hidden is None:
+            return False
+        under = self.hidden[max(mark.bottom - FOOT, 0) : mark.bottom + FOOT, mark.left : mark.right]
+        return bool(under.any(axis=0).mean() > 0.5)
 
     def unturned(self, box: Box) -> tuple[np.ndarray, np.ndarray]:
         """Where a box's four corners were, before the ink was turned: their x and their y."""
@@ -58,6 +67,8 @@ def find_views(ink: np.ndarray, is_one_digit: bool = False) -> list[View]:
         unruled.ink, has_boxes=unruled.has_boxes, odds=1 if unruled.is_certain else ERASED
     )
     for view in views[:]:
+        if unruled.ink is not ink:
+            view.hidden = ink - unruled.ink > AS_DARK * unruled.ink.max()
         if abs(view.tilt) > NEEDS_TURNING:
             views += _turned(unruled.ink, view)
     if not unruled.is_certain:

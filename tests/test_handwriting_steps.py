@@ -158,3 +158,22 @@ def test_a_glance_takes_only_one_mark_on_a_plain_background():
     with_a_point.paste("#ccc", (15, 130, 23, 138))
     for picture in (draw("11", gap=-0.3), with_a_point, on_a_desk, photograph(draw("7"))):
         assert glance(open_picture(picture)) is None
+
+
+def test_a_band_of_ruled_paper_is_no_sheet():
+    picture = Image.new("L", (100, 100), 60)
+    for top in (5, 37, 69):
+        picture.paste(230, (40, top, 100, top + 28 - top // 30))
+    picture.paste(0, (60, 12, 63, 24))
+    assert find_sheet(to_grey(picture)) is None
+
+
+def test_a_fat_stroke_is_not_erased_with_a_thin_underline():
+    picture = placed(
+        draw("7", 60, pen=0.13, paths={"7": ["-35,0 95,0", "95,0 85,80"]}, margin=0.7),
+        (400, 200),
+        (130, 20),
+    )
+    plain = ink_of(picture)
+    ImageDraw.Draw(picture).line([20, 130, 380, 130], "black", 1)
+    assert np.abs(remove_ruling(ink_of(picture)).ink - plain).sum() < 0.05 * plain.sum()

@@ -12,6 +12,7 @@ THUMBNAIL = 100  # pixels; a sheet is plain to see at this size
 SMALLEST, LARGEST = 0.02, 0.93  # share of the picture that a sheet covers
 LEAST_CONTRAST = 0.15  # between a sheet and its surroundings, and between it and its writing
 MOST_WRITING = 0.35  # share of a sheet. With a larger hole it is a fat 0
+MOST_ELSEWHERE = 0.5  # as much more of its shade, and it is one band of ruled paper, or one box
 NARROWEST = 0.1  # of a sheet's area, the width squared. A narrower one is a stroke
 FOUR_CORNERS = 0.82, 1.08  # the quadrilateral between its corners, as a share of its area
 FULLNESS = 11.6, 12.3  # its area over its spread: 12 for a rectangle, more if round, less if dented
@@ -67,6 +68,8 @@ def _largest_region(pixels: np.ndarray) -> np.ndarray | None:
         return None
     outside, _ = ndimage.label(np.pad(~region, 1, constant_values=True))
     filled = outside[1:-1, 1:-1] != 1
+    if np.sum(pixels & ~filled) > MOST_ELSEWHERE * region.sum():
+        return None
     is_solid = region.sum() > (1 - MOST_WRITING) * filled.sum()
     return filled if is_solid and SMALLEST < filled.mean() < LARGEST else None
 

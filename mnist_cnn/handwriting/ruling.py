@@ -65,6 +65,8 @@ def remove_ruling(ink: np.ndarray) -> Unruled:
     level, upright = (CERTAINLY, CERTAINLY) if len(marks) > MANY else (LEVEL, UPRIGHT)
     uprights = [line for line in uprights if line in sides or len(line) > upright * height]
     levels = [line for line in levels if corners[line] >= 2 or len(line) > level * height]
+    if long := [line.thickness for line in levels if len(line) > CERTAINLY * height]:
+        levels = [line for line in levels if line.thickness <= HEAVIER * max(long)]  # not the pen's
     if not (lines := levels + uprights):
         return Unruled(ink)
 

@@ -13,7 +13,7 @@ SURE = 0.95  # docs/handwriting.md says how this was chosen
 # The reasons for doubt
 NOT_A_DIGIT = "something here does not look like a digit"
 UNREAD = "there is ink that I did not read"
-HIDDEN = "a printed line may hide the foot of a 2"
+HIDDEN = "a printed line may hide a part of a digit"
 TOO_SMALL = "the writing is too small in this picture"
 MORE_PAGES = "this file has more pages, and I read only the first"
 

@@ -86,7 +86,9 @@ def _doubt(page: Page, attempt: Attempt) -> str:
     for candidate, text, _ in choices:  # such as the upper dot of a colon
         if not text and candidate.is_whole and _is_dot_between(candidate.mark, attempt.line):
             return answers.UNREAD
-    if any(text == "7" and attempt.view.may_hide_a_foot(c.mark) for c, text, _ in choices):
+    if any(
+        text in ("7", ".", ",") and attempt.view.may_hide_a_foot(c.mark) for c, text, _ in choices
+    ):
         return answers.HIDDEN
     if max(digit.mark.height for digit in digits) < SMALLEST_DIGIT * page.scale:
         return answers.TOO_SMALL

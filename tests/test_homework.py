@@ -75,7 +75,12 @@ CHANGES = [
     ),
     ("ex6_dropout", "default_rng()", "default_rng(0)", "at random"),
     ("ex6_dropout", " / keep_prob", "", "Divide"),
-    ("ex6_dropout", "< keep_prob", "> keep_prob", "20% of the activations"),
+    (
+        "ex6_dropout",
+        KEPT,
+        "np.random.default_rng(0).random(activations.shape) > keep_prob",
+        "20% of the activations",
+    ),
     ("ex7_centre", "rows, columns =", "columns, rows =", "row comes first"),
     ("ex7_centre", "    rows, c", "    ink = ink > 0\n    rows, c", "weigh less"),
     ("ex7_centre", " / ink.sum()", "", "total ink"),

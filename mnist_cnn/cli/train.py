@@ -113,15 +113,13 @@ def _train(plan: Plan, console: Console) -> Checkpoint:
             note(f"Stopped. The unfinished run is saved at step {step:,}. To go on: {command}")
         raise
 
-    from mnist_cnn.figures.curves import draw_curves
+    from mnist_cnn.figures.curves import draw_beside
 
     for said in run.report:
         note(said)
     if run.previous:
         note(f"The model that was there before is now in {run.previous}.")
-    picture = Path(f"{checkpoint.prefix}.curves.png")
-    draw_curves({Path(plan.record.design.network).name: run.curves}, picture)
-    note(f"Curves: {picture}")
+    note(f"Curves: {draw_beside(checkpoint, run.curves)}")
     if run.board:
         note(f"TensorBoard files: {run.board.folder}")
     return checkpoint

@@ -6,6 +6,7 @@ from matplotlib.ticker import PercentFormatter
 
 from mnist_cnn.figures.style import saved_figure, shorten
 from mnist_cnn.storage.curves import Point
+from mnist_cnn.storage.finding import Checkpoint
 
 
 def draw_curves(runs: dict[str, list[Point]], path: Path) -> None:
@@ -31,6 +32,13 @@ def draw_curves(runs: dict[str, list[Point]], path: Path) -> None:
         figure.legend(list(legend), list(legend.values()), loc="outside lower center", ncols=2)
         left.grid(alpha=0.3)
         right.grid(alpha=0.3)
+
+
+def draw_beside(checkpoint: Checkpoint, points: list[Point]) -> Path:
+    """A finished run's own curves, saved with its checkpoint."""
+    path = Path(f"{checkpoint.prefix}.curves.png")
+    draw_curves({Path(checkpoint.record.design.network).name: points}, path)
+    return path
 
 
 def _columns(points: list[Point], name: str) -> tuple[list[int], list[float]]:

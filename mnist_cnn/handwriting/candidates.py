@@ -34,7 +34,7 @@ class Candidate:
 
 def propose(line: Line, cut_up: dict[Mark, list[Mark]]) -> list[Candidate]:
     """Any run of neighbouring pieces might be a digit, and any one piece a sign, or nothing."""
-    source = {piece: mark for mark in line.tall + line.short for piece in cut_up.get(mark, [mark])}
+    source = {piece: mark for mark in line.marks for piece in cut_up.get(mark, [mark])}
     pieces = sorted(source, key=lambda piece: piece.x)
     signs = {piece: as_signs(piece, line) for piece in pieces if piece is source[piece]}
     no_sign = {piece: 1 - min(sum(signs.get(piece, {}).values()), 1) for piece in pieces}

@@ -22,6 +22,10 @@ class Line:
     short: list[Mark]
     height: float  # of its digits, in pixels
 
+    @property
+    def marks(self) -> list[Mark]:
+        return self.tall + self.short
+
     def neighbours(self, mark: Mark) -> tuple[Mark | None, Mark | None]:
         """The tall marks on its left and on its right."""
         left = [other for other in self.tall if other.x < mark.x]

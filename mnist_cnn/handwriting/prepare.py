@@ -136,7 +136,7 @@ def _closer_look(page: Page, whole: Box) -> tuple[Box, float] | None:
         return None
     scale, region = min(page.scale * WANTED / view.height, MOST_ENLARGED), whole
     if scale > _scale_for(WHOLE_PAGE, whole):
-        writing = together([mark for line in view.lines for mark in line.tall + line.short])
+        writing = together([mark for line in view.lines for mark in line.marks])
         margin = max(round(MARGIN * view.height), TOO_SMALL)
         around = writing.left - margin, writing.top - margin
         region = page.box(view, (*around, writing.right + margin, writing.bottom + margin))

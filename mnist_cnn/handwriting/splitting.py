@@ -25,7 +25,7 @@ def split(ink: np.ndarray) -> tuple[list[Mark], list[Mark]]:
 
 def split_at_gaps(line: Line) -> list[Mark]:
     groups: list[Mark] = []
-    for mark in sorted(line.tall + line.short, key=lambda mark: mark.left):
+    for mark in sorted(line.marks, key=lambda mark: mark.left):
         if groups and groups[-1].gap(mark) < NARROWEST_GAP * line.height:
             groups[-1] = together([groups[-1], mark])
         else:

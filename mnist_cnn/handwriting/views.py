@@ -98,14 +98,14 @@ def _might_be_one_digit(view: View) -> bool:
     """A digit that is broken across the middle looks like two or three short lines."""
     if len(view.lines) < 2 or sum(len(line.tall) for line in view.lines) > MOST_STROKES:
         return False
-    everything = together([mark for line in view.lines for mark in line.tall + line.short])
-    heights = sum(together(line.tall + line.short).height for line in view.lines)
+    everything = together([mark for line in view.lines for mark in line.marks])
+    heights = sum(together(line.marks).height for line in view.lines)
     is_close = everything.height < heights * (1 + FAR_APART)
     return is_close and everything.width < WIDEST * everything.height
 
 
 def _as_one_digit(view: View, odds: float) -> View:
-    marks = [mark for line in view.lines for mark in line.tall + line.short]
+    marks = [mark for line in view.lines for mark in line.marks]
     digit = together([mark for mark in marks if mark.darkness > SAME_PEN] or marks)
     line = Line([digit], [], digit.height)
     return replace(view, lines=[line], height=digit.height, odds=odds, is_one_digit=True)

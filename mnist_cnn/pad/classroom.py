@@ -18,7 +18,7 @@ from mnist_cnn.pad.scratch import Scratch
 from mnist_cnn.pictures import open_picture
 from mnist_cnn.reading.predictor import Predictor
 from mnist_cnn.settings import NETWORKS, Choices, checked
-from mnist_cnn.storage.finding import PRETRAINED, Checkpoint, find_checkpoint
+from mnist_cnn.storage.finding import PRETRAINED, Checkpoint
 
 LIMITS = {"steps": 20_000, "batch_size": 500, "learning_rate": 10}
 DIGITS_WATCHED = 8
@@ -126,7 +126,7 @@ class Classroom:
 
     def _switch(self, checkpoint: Checkpoint) -> None:
         with self.lock:
-            self._use(Predictor(find_checkpoint(checkpoint.named)))
+            self._use(Predictor(checkpoint))
 
     def _use(self, predictor: Predictor) -> None:
         self.predictor, self.version, self._scratch = predictor, uuid.uuid4().hex, None

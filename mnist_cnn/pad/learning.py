@@ -9,7 +9,7 @@ import numpy as np
 
 from mnist_cnn.by_hand import softmax
 from mnist_cnn.errors import InputError
-from mnist_cnn.figures.curves import draw_curves
+from mnist_cnn.figures.curves import draw_beside
 from mnist_cnn.pad.inside import packed
 from mnist_cnn.reading.answers import percent
 from mnist_cnn.settings import Choices, as_text
@@ -112,9 +112,7 @@ class Learning:
     def _finish(self, run: Run) -> None:
         self.phase = "testing"
         checkpoint = run.finish()
-        draw_curves(
-            {self.plan.record.design.network: run.curves}, Path(f"{checkpoint.prefix}.curves.png")
-        )
+        draw_beside(checkpoint, run.curves)
         self.said += run.report or [f"Test accuracy: {checkpoint.record.test_accuracy:.2%}"]
         self.said.append(f"Saved in {self.plan.folder}.")
         if run.previous:

@@ -63,7 +63,7 @@ class Attempt:
 
     def evidence(self) -> float:
         """How much better its best reading scores than reading nothing there at all."""
-        marks = self.line.tall + self.line.short
+        marks = self.line.marks
         nothing = sum(math.log(odds.as_nothing(mark, self.view.height)) for mark in marks)
         return self.readings[0].score - nothing
 

@@ -38,7 +38,7 @@ def read_page(page: Page, attempts: list[Attempt], read: Reader) -> Prediction:
     written = list(filter(_is_writing, with_digits)) or [max(with_digits, key=Attempt.evidence)]
     lines = [_read_line(page, attempt, read) for attempt in written]
 
-    unread = [m for a in best if a not in written for m in a.line.tall + a.line.short]
+    unread = [m for a in best if a not in written for m in a.line.marks]
     unread = [mark for mark in unread + view.strays if _is_missed(mark, view.height)]
     doubt = answers.MORE_PAGES if page.has_more_pages else answers.UNREAD * bool(unread)
     if len(lines) == 1:

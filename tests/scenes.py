@@ -1,12 +1,16 @@
 """A seeded regression set: many kinds of picture, each in endless variations.
 
-Each scene takes a Writer, and returns a picture and what it says. To see how well every kind is
-read after changing a number in handwriting/, run `python -m benchmarks.scenes`.
+Each scene takes a Writer, and returns a picture and what it says: None, if no answer should be
+sure. The finder's own scenes share no code with these. To see how well every kind is
+read after changing the finder, run `python -m benchmarks.scenes`.
 """
 
 import numpy as np
 from drawing import draw, photograph, placed, ruled
-from PIL import Image, ImageChops, ImageDraw, ImageOps
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
+
+WORDS = "Room Page ID Result Week Price Points Team Level Weight".split()
 
 
 class Writer:
@@ -56,6 +60,15 @@ class Writer:
                 y, length = foot - self.share(0.35, 0.6), self.share(0.35, 0.7)
                 canvas.line([x, y, x + length, y + self.share(-0.05, 0.05)], 255, pen)
                 x += length
+            elif character == "/":
+                lean, over = self.share(0.35, 0.7), self.share(0.1, 0.25)
+                canvas.line([x, foot + over, x + lean, foot - height - over], 255, pen)
+                x += lean
+            elif character == ":":
+                size = pen + self.share(0.03, 0.07)
+                for top in (foot - self.share(0.7, 0.85), foot - size - self.share(0.05, 0.2)):
+                    canvas.ellipse([x, top, x + size, top + size], 255)
+                x += size
             elif character == " ":
                 x += self.share(1.1, 2)
             else:
@@ -249,6 +262,103 @@ def small_on_a_large_photo(w):
     return ImageChops.multiply(sheet, light), text
 
 
+def date(w):
+    text = "/".join(w.number(1, 2) for _ in range(w.whole(2, 3)))
+    return w.write(text, gap=(0.1, 0.3)), text
+
+
+def time(w):
+    return w.write(text := f"{w.number(1, 2)}:{w.number(2, 2)}", gap=(0.12, 0.3)), text
+
+
+def close_point(w):
+    w.pen = w.rng.uniform(0.05, 0.09)
+    return w.write(text := f"{w.number(1, 2)}.{w.number(1, 2)}", gap=(0.03, 0.08)), text
+
+
+def joined_boxes(w):
+    text, side, line = w.number(4, 8), w.share(1.35, 1.8), w.thin()
+    boxes = [ImageOps.expand(cell(w, one, side, side), line, "black") for one in text]
+    return padded(beside(*boxes), w.height // 2), text
+
+
+def printed(w, text, height):
+    family = str(w.rng.choice(["DejaVu Sans", "DejaVu Serif", "STIXGeneral"]))
+    font = ImageFont.truetype(findfont(family), round(1.37 * height))
+    picture = Image.new("RGB", (round(font.getlength(text)) + 4, 2 * height), "white")
+    ImageDraw.Draw(picture).text((2, 1.5 * height), text, "black", font, anchor="ls")
+    return picture
+
+
+def label(w):
+    word = printed(w, str(w.rng.choice(WORDS)), w.share(0.45, 0.9))
+    picture = beside(word, w.write(text := w.number(2, 4), margin=(0.4, 1)))
+    return padded(picture, w.height // 2), f"? {text}"
+
+
+def faint_line(w):
+    lines = [w.number(2, 3) for _ in range(3)]
+    colours = ["black", "black", str(w.rng.choice(["#bbb", "#ccc", "#ddd"]))]
+    rows = [w.write(line, (0.1, 0.3), colour) for line, colour in zip(lines, colours, strict=True)]
+    return padded(stacked(rows, [0, 0, 0]), w.height), "\n".join(lines)
+
+
+def large_beside_small(w):
+    w.height = w.whole(25, 40)
+    lines = [f"{w.number(2, 3)} {w.number(2, 3)}" for _ in range(2)]
+    small = stacked([w.write(line, (0.1, 0.2), "black") for line in lines], [0, 0])
+    w.height, digit = w.whole(170, 260), str(w.whole(2, 9))
+    large = w.write(digit, (0, 0.1), "black")
+    picture = placed(small, (small.width + large.width + 80, large.height + 200), (20, 20))
+    picture.paste(large, (small.width + 50, 120))
+    return picture, "\n".join([*lines, digit])
+
+
+def other_sign(w):
+    sign = printed(w, str(w.rng.choice(list("÷+=×%i!?"))), w.height)
+    left, right = (w.write(w.number(1, 2), (0, 0), "black") for _ in range(2))
+    return padded(beside(left, sign, right) if w.whole(0, 1) else sign, w.height), None
+
+
+def fraction(w):
+    above, below = (w.write(w.number(), (0, 0.1), "black") for _ in range(2))
+    width = max(above.width, below.width) + w.share(0, 0.5)
+    bar = Image.new("RGB", (width, w.thin() + w.share(0.03, 0.08)), "black")
+    parts = [above, bar, below]
+    return padded(stacked(parts, [(width - part.width) // 2 for part in parts]), w.height), None
+
+
+def sideways(w):
+    return w.write(w.number(2, 4)).rotate(w.rng.choice([90, 270]), expand=True), None
+
+
+def table(w):
+    """Not among SCENES, because what it says is a list of rows."""
+    w.height = w.whole(28, 60)
+    columns, longest, is_ruled = w.whole(2, 5), w.whole(1, 3), w.rng.random() < 0.6
+    rows = [[w.number(1, longest) for _ in range(columns)] for _ in range(w.whole(3, 7))]
+    for row in rows[1:]:
+        for at in w.rng.choice(columns, w.whole(0, columns // 2), replace=False):
+            row[at] = ""
+    has_headings = w.rng.random() < 0.5
+    width, height = (
+        w.share(4.5, 5.5) if has_headings else w.share(longest + 2, longest + 3.5),
+        w.share(1.6, 2.3),
+    )
+    pictures = [[cell(w, text, width, height) for text in row] for row in rows]
+    if has_headings:
+        words = [printed(w, str(word), w.height // 2) for word in w.rng.choice(WORDS, columns)]
+        places = [((width - word.width) // 2, (height - word.height) // 2) for word in words]
+        pictures.insert(
+            0, [placed(word, (width, height), at) for word, at in zip(words, places, strict=True)]
+        )
+        rows.insert(0, ["?"] * columns)
+    line, colour = w.whole(1, 2), "#333" if is_ruled else "white"
+    strips = [beside(*(ImageOps.expand(one, line, colour) for one in row)) for row in pictures]
+    sheet = tilted(padded(stacked(strips, [0] * len(rows)), w.height), w.rng.uniform(-4, 4))
+    return photograph(sheet, w.whole(0, 99), shadow=0.2), rows
+
+
 SCENES = {
     scene.__name__: scene
     for scene in (
@@ -256,6 +366,8 @@ SCENES = {
         *(border, small_in_box, box_touch, ring, boxes_one_empty, comb_field, answer_line),
         *(paper_on_desk, letterbox, tilted_on_ruled_paper, steep),
         *(page, column, grid, small_on_a_large_photo),
+        *(date, time, close_point, joined_boxes, label, faint_line, large_beside_small),
+        *(other_sign, fraction, sideways),
     )
 }
 

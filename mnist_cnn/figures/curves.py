@@ -25,7 +25,7 @@ def draw_curves(runs: dict[str, list[Point]], path: Path) -> None:
                 )
             legend[line] = f"{shorten(name, 50)}, training"
             if held_out:
-                legend[dashed] = f"{shorten(name, 50)}, held out"
+                legend[dashed] = f"{shorten(name, 50)}, validation"
         left.set(title="Loss", xlabel="step", ylim=(0, None))
         right.set(title="Accuracy", xlabel="step")
         right.yaxis.set_major_formatter(PercentFormatter(1))

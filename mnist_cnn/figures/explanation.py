@@ -8,12 +8,12 @@ import numpy as np
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import PercentFormatter
 
-from mnist_cnn.figures.page import draw_boxes
+from mnist_cnn.figures.page import draw_boxes, finders_maps
 from mnist_cnn.figures.style import BLUE, GREY, saved_figure, shorten, show_picture
-from mnist_cnn.handwriting.prepare import prepare
+from mnist_cnn.networks.describing import first_weights
 from mnist_cnn.pictures import open_picture
 from mnist_cnn.reading.answers import Digit, Prediction, percent
-from mnist_cnn.reading.inside import first_convolution, importance
+from mnist_cnn.reading.inside import occlusion_map
 from mnist_cnn.reading.predictor import Predictor
 
 WIDTH = 12  # inches
@@ -23,7 +23,11 @@ SIGNED = matplotlib.colormaps["RdBu_r"].with_extremes(bad=GREY)  # grey shows be
 def draw_explanation(predictor: Predictor, file: Path, result: Prediction, path: Path) -> None:
     digit = min(result.digits, key=lambda digit: digit.confidence)
     sheets, is_page = _sheets(predictor, digit), len(result.digits) > 1
-    heights = [2.0, *(min(WIDTH * len(s) / len(s[0]), 2) + 0.45 for s in sheets.values()), 3.2]
+    heights = [
+        3.4 if is_page else 2.2,
+        *(min(WIDTH * len(s) / len(s[0]), 2) + 0.45 for s in sheets.values()),
+        3.2,
+    ]
     if is_page:
         heights.insert(0, min(2.5 + 0.5 * len(result.lines), 9))
     with saved_figure(path, WIDTH, sum(heights) + 0.6) as figure:
@@ -58,15 +62,14 @@ def draw_explanation(predictor: Predictor, file: Path, result: Prediction, path:
 def draw_steps(row: SubFigure, predictor: Predictor, file: Path, digit: Digit) -> None:
     picture = open_picture(file)
     picture.thumbnail((600, 600))
-    stages = {"picture": np.asarray(picture)}
+    stages = {"picture": (np.asarray(picture), "gray")}
     if predictor.design.digits:
-        page = prepare(file)
-        for name, stage in {**page.stages, "ink": page.views[0].ink}.items():
-            stages[name] = 255 * stage
-    stages[f"{digit.image.shape[1]}×{digit.image.shape[0]}"] = digit.image
+        stages |= finders_maps(file, digit.box)
+    stages[f"{digit.image.shape[1]}×{digit.image.shape[0]}"] = digit.image, "gray"
     _heading(row, "From the picture to the network's input")
-    for axes, (name, image) in zip(row.subplots(1, len(stages)), stages.items(), strict=True):
-        show_picture(axes, image, name, vmin=0, vmax=255)
+    for axes, name in zip(row.subplots(1, len(stages), squeeze=False)[0], stages, strict=True):
+        image, colours = stages[name]
+        show_picture(axes, image, name, cmap=colours, vmin=0, vmax=255)
         axes.set_anchor("N")
 
 
@@ -83,15 +86,10 @@ def _sheets(predictor: Predictor, digit: Digit) -> dict[str, np.ndarray]:
     """Each layer as one array to show, under its heading."""
     sheets, layers = {}, predictor.feature_maps(digit.image)
     legend = "red is above zero, blue below"
-    if first := first_convolution(predictor, digit.image):
-        size, _, channels, count = first["kernels"].shape
-        summed = ", summed over colours" * (channels > 1)
-        heading = f"The first layer's {count} kernels of {size}×{size}{summed} ({legend})"
-        sheets[heading] = _strip(first["kernels"].sum(axis=2))
-    elif (weights := next(iter(predictor.weights().values()))).shape[:-1] == (digit.image.size,):
-        weights = weights[:, :32]  # no kernels: show each unit's weights, laid out like the picture
-        heading = f"The weights of the first {weights.shape[1]} units ({legend})"
-        sheets[heading] = _strip(weights.reshape(*digit.image.shape, -1).sum(axis=2))
+    if (weights := first_weights(predictor.model, predictor.session)) is not None:
+        height, width, count = weights.shape
+        heading = f"The first layer's weights: {count} sets of {height}×{width} ({legend})"
+        sheets[heading] = _strip(weights)
     for name, output in layers.items():
         if output.ndim == 3 and output[..., 0].size > 1:
             sheets[f"{name}: feature maps, {'×'.join(map(str, output.shape))}"] = _strip(output)
@@ -121,7 +119,7 @@ def _draw_answer(row: SubFigure, predictor: Predictor, digit: Digit) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
     _heading(right, "Which pixels mattered")
-    axes, weight = right.subplots(), importance(predictor, digit.image)
+    axes, weight = right.subplots(), occlusion_map(predictor, digit.image)
     largest = np.abs(weight).max() + 1e-9
     show_picture(axes, digit.image, cmap="gray_r")
     axes.imshow(

@@ -1,1 +1,1 @@
-"""From a picture file to MNIST-like digits of 28x28 pixels. No TensorFlow."""
+"""Preparing one plain digit by hand, so that it looks like MNIST's. Start with prepare.py."""

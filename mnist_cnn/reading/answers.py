@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,8 @@ SURE = 0.95  # docs/handwriting.md says how this was chosen
 # The reasons for doubt
 NOT_A_DIGIT = "something here does not look like a digit"
 UNREAD = "there is ink that I did not read"
-HIDDEN = "a printed line may hide a part of a digit"
+WORDS = "there are words, which I cannot read"
+POINT = "there may be a point in it"
 TOO_SMALL = "the writing is too small in this picture"
 MORE_PAGES = "this file has more pages, and I read only the first"
 
@@ -33,15 +34,25 @@ class Digit:
     box: Box
     probabilities: np.ndarray = field(repr=False)  # [classes]
     image: np.ndarray = field(repr=False)  # what the network saw: [height, width, channels]
+    doubt: str = ""
 
     def likeliest(self) -> np.ndarray:
         """The numbers of the ten likeliest classes, in the classes' own order."""
         return np.sort(np.argsort(-self.probabilities)[:10])
 
 
+class Sign(NamedTuple):
+    """What the finder reads by itself: a point, a minus sign and so on, or a letter of a word."""
+
+    text: str
+    confidence: float
+    box: Box
+    doubt: str = ""
+
+
 @dataclass(frozen=True)
 class Line:
-    """One line of writing."""
+    """One line of writing, or one of the numbers in it."""
 
     text: str
     confidence: float
@@ -49,7 +60,7 @@ class Line:
     box: Box
     digits: list[Digit]
     doubt: str = ""  # a reason not to trust it, however high the confidence
-    runner_up_chance: float = field(default=0.0, repr=False)
+    numbers: list["Line"] = field(default_factory=list, repr=False)  # and runs of words
 
     @property
     def plausible(self) -> bool:
@@ -68,14 +79,8 @@ class Line:
         return words if self.sure else f"{words}, not sure: could be {self.runner_up}"
 
     def doubted(self, doubt: str) -> "Line":
-        return replace(self, doubt=self.doubt or doubt)
-
-    def rivalled(self, text: str, chance: float) -> "Line":
-        """The same ink could be cut up in another way, and would then read `text`."""
-        line = replace(self, confidence=self.confidence * (1 - chance))
-        if text and chance > self.runner_up_chance:
-            return replace(line, runner_up=text, runner_up_chance=chance)
-        return line
+        numbers = [number.doubted(doubt) for number in self.numbers]
+        return replace(self, doubt=self.doubt or doubt, numbers=numbers) if doubt else self
 
     def as_json(self) -> dict[str, Any]:
         shown = ("text", "confidence", "sure", "runner_up", "plausible", "doubt", "verdict", "box")
@@ -97,10 +102,15 @@ class Prediction(Line):
         if len(self.lines) == 1:
             return self.lines[0].verdict
         unsure = sum(not line.sure for line in self.lines)
-        reasons = [f"not sure of {unsure} of its {len(self.lines)} lines"] if unsure else []
-        if self.doubt and not any(line.doubt == self.doubt for line in self.lines):
-            reasons.append(self.doubt if unsure else f"not sure: {self.doubt}")
-        return ", and ".join(reasons) or "sure of every line"
+        if not unsure:
+            return "sure of every line"
+        count = f"not sure of {unsure} of its {len(self.lines)} lines"
+        return f"{count}: {self.doubt}" if self.doubt else count
+
+    def with_more_pages(self, has_more_pages: bool) -> "Prediction":
+        if not has_more_pages:
+            return self
+        return replace(of_lines(self.lines, MORE_PAGES), doubt=MORE_PAGES)
 
     def as_json(self) -> dict[str, Any]:
         shown = ("text", "confidence", "runner_up", "box")
@@ -112,32 +122,55 @@ class Prediction(Line):
         }
 
 
-def of_row(row: np.ndarray, names: tuple[str, ...], image: np.ndarray, box: Box) -> Digit:
-    best, second = np.argsort(-row, kind="stable")[:2]
-    return Digit(names[best], float(row[best]), names[second], box, row, image)
+def of_probabilities(
+    probabilities: np.ndarray, classes: tuple[str, ...], image: np.ndarray, box: Box
+) -> Digit:
+    best, second = np.argsort(-probabilities, kind="stable")[:2]
+    confidence = float(probabilities[best])
+    return Digit(classes[best], confidence, classes[second], box, probabilities, image)
 
 
-def of_parts(parts: list[Digit | str], box: Box) -> Line:
-    """A line of digits, with signs and spaces between them."""
-    digits = [part for part in parts if isinstance(part, Digit)]
-    weakest = min(digits, key=lambda digit: digit.confidence)
-    texts = [part if isinstance(part, str) else part.text for part in parts]
-    others = [weakest.runner_up if p is weakest else t for p, t in zip(parts, texts, strict=True)]
-    confidence = math.prod(digit.confidence for digit in digits)
+def of_one(digit: Digit, doubt: str = "") -> Prediction:
+    return of_lines([of_numbers([of_parts([digit])])], doubt)
+
+
+def of_parts(parts: list[Digit | Sign]) -> Line:
+    """One number. If its weakest part is a sign, the next best reading is without that."""
+    weakest = min(parts, key=lambda part: part.confidence)
+    instead = weakest.runner_up if isinstance(weakest, Digit) else ""
     return Line(
-        "".join(texts), confidence, "".join(others), box, digits, "", 1 - weakest.confidence
+        text="".join(part.text for part in parts),
+        confidence=math.prod(part.confidence for part in parts),
+        runner_up="".join(instead if part is weakest else part.text for part in parts),
+        box=_around([part.box for part in parts]),
+        digits=[part for part in parts if isinstance(part, Digit)],
+        doubt=next((part.doubt for part in parts if part.doubt), ""),
     )
+
+
+def of_numbers(numbers: list[Line]) -> Line:
+    return Line(**_joined(numbers, " "), numbers=numbers)
 
 
 def of_lines(lines: list[Line], doubt: str = "") -> Prediction:
+    """A doubt about the whole picture is put on every line, so that no output can lose it."""
+    lines = [line.doubted(doubt) for line in lines]
+    return Prediction(**_joined(lines, "\n"), lines=lines)
+
+
+def _joined(lines: list[Line], separator: str) -> dict[str, Any]:
     weakest = min(lines, key=lambda line: line.confidence)
-    lefts, tops, rights, bottoms = zip(*(line.box for line in lines), strict=True)
-    return Prediction(
-        text="\n".join(line.text for line in lines),
-        confidence=math.prod(line.confidence for line in lines),
-        runner_up="\n".join(line.runner_up if line is weakest else line.text for line in lines),
-        box=(min(lefts), min(tops), max(rights), max(bottoms)),
-        digits=[digit for line in lines for digit in line.digits],
-        doubt=doubt or next((line.doubt for line in lines if line.doubt), ""),
-        lines=lines,
-    )
+    others = [line.runner_up if line is weakest else line.text for line in lines]
+    return {
+        "text": separator.join(line.text for line in lines),
+        "confidence": math.prod(line.confidence for line in lines),
+        "runner_up": separator.join(others),
+        "box": _around([line.box for line in lines]),
+        "digits": [digit for line in lines for digit in line.digits],
+        "doubt": next((line.doubt for line in lines if line.doubt), ""),
+    }
+
+
+def _around(boxes: list[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)

@@ -1,146 +1,178 @@
-"""From the candidates that were chosen to an answer, with every reason for doubting it."""
+"""From the characters that were found to an answer, with every reason for doubting it."""
 
-from collections.abc import Callable
-from itertools import pairwise
+import bisect
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
 
 import numpy as np
-from scipy.special import expit
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting import lines as writing
-from mnist_cnn.handwriting.marks import ALIKE, SAME_PEN, Mark, together
-from mnist_cnn.handwriting.prepare import Page
-from mnist_cnn.handwriting.spaces import spaces_before
+from mnist_cnn.finder.decoding import LIKELY, Found
+from mnist_cnn.finder.labels import LETTER, SIGNS, SMALL_SIGNS
+from mnist_cnn.finder.search import Findings
 from mnist_cnn.pictures import Box
-from mnist_cnn.reading import answers
-from mnist_cnn.reading.answers import Digit, Line, Prediction
-from mnist_cnn.reading.finder import Attempt, like_a_digit, rank_views
+from mnist_cnn.reading import answers, lines
+from mnist_cnn.reading.answers import Digit, Line, Prediction, Sign
+from mnist_cnn.reading.characters import cut_out, with_second_opinion
+from mnist_cnn.reading.columns import find_cells
+from mnist_cnn.storage.record import Record
 
-Reader = Callable[[np.ndarray, np.ndarray, Box], Digit]  # from an image and the finder's opinion
-
-LIKE_A_DIGIT = 0.7  # the two likeliest digits together. Below this it is probably something else
-LEAST_EVIDENCE = 4.0  # for a line; a clear digit gives 7, and one that is pale or at the edge less
-SHOWING_THROUGH = 0.75  # a paler line may be from the back of the page, so it must be
-CLEAR = 0.85
-SCRIBBLE = 7  # the length of a mark's strokes, in heights. An 8 has about 3
+Parts = dict[Found, Digit | Sign]
+WORDS = "?"
 SMALLEST_DIGIT = 7  # pixels in the user's picture
-COULD_BE_WRITING = 0.3, 0.2  # an unread mark's least size in digit heights, and least darkness
-SMALL_WRITING = 7  # or, if it is smaller, the least length of its strokes in pens
-SCROLLBAR = 0.06  # a lone upright stroke this near the side, as a share of the picture's width
+CLEAR_SLASH = 0.7
+EDGE = 0.06  # of the picture's width
+WORTH_A_DOUBT = 0.25  # how likely a character elsewhere on the page must be
+WIDEST_STEP = 2.2  # digit heights from one digit to the next, within a table's cell
+WITHIN_REACH = 1.3  # digit heights. What may be a character this near a number may be part of it
 
 
-def read_page(page: Page, attempts: list[Attempt], read: Reader) -> Prediction:
-    (score, best), *others = rank_views(attempts)
-    view = best[0].view
-    with_digits = [attempt for attempt in best if attempt.digit_rows()]
-    if not with_digits:
-        raise InputError("no digits found")
-    written = list(filter(_is_writing, with_digits)) or [max(with_digits, key=Attempt.evidence)]
-    lines = [_read_line(page, attempt, read) for attempt in written]
+class Page:
+    """Feed `images` to a model, and give its probabilities to `read`."""
 
-    unread = [m for a in best if a not in written for m in a.line.marks]
-    unread = [mark for mark in unread + view.strays if _is_missed(mark, view.height)]
-    doubt = answers.MORE_PAGES if page.has_more_pages else answers.UNREAD * bool(unread)
-    if len(lines) == 1:
-        lines[0] = lines[0].doubted(doubt)
+    def __init__(self, findings: Findings, record: Record, size: tuple[int, int]) -> None:
+        self.record, self.size = record, size
+        self.doubt = answers.UNREAD if findings.has_unread_writing else ""
+        self.tilt = lines.find_tilt([one for one in findings.characters if one.presence > LIKELY])
+        self.dividers = lines.upright(findings.dividers[:, 0], findings.dividers[:, 1], self.tilt).T
+        characters: list[Found] = []
+        self.maybes: list[Found] = []  # what may be there
+        for one in findings.characters:
+            x, y = lines.upright(one.x, one.y, self.tilt)
+            (characters if one.presence > LIKELY else self.maybes).append(replace(one, x=x, y=y))
 
-    for other_score, other in others:
-        if _text_of(other) != _text_of(best):
-            rival = _text_of(other), float(expit(other_score - score))
-            lines = _with_rival(lines, *rival)
-            break
-    return answers.of_lines(lines, doubt)
+        classes = record.design.classes
+        self.knows_letters = any(len(name) == 1 and name.isalpha() for name in classes)
+        if all(one.label in SMALL_SIGNS for one in characters):
+            raise InputError("no digits found" if findings.characters else "no ink found")
+        self.lines = lines.find_lines(characters)
+        placed = {one for line in self.lines for one in line}
+        self.maybes += [one for one in characters if one not in placed and one.label not in ".,"]
+        self.roles = {one: role for line in self.lines for one, role in self._roles(line)}
+        self.lines = [[one for one in line if self.roles[one] != ""] for line in self.lines]
+        self.to_read = [one for one, role in self.roles.items() if role is None]
+        self.images = [cut_out(one, self.tilt) for one in self.to_read]
 
+    def read(self, probabilities: np.ndarray) -> Prediction:
+        parts, unplaced = self._parts(probabilities), set(self.maybes)
+        read = [self._line(line, parts, unplaced) for line in self.lines]
+        is_unread = any(map(_is_worth_a_doubt, unplaced))
+        return answers.of_lines(read, self.doubt or (answers.UNREAD if is_unread else ""))
 
-def _read_line(page: Page, attempt: Attempt, read: Reader) -> Line:
-    best, *others = attempt.readings
-    kept = [choice for choice in best.choices if choice.text]
-    marks = [choice.candidate.mark for choice in kept]
-    spaces = spaces_before(marks, attempt.line.height, attempt.view.has_boxes)
+    def read_table(self, probabilities: np.ndarray) -> list[list[Line | None]]:
+        """What may be writing in an empty cell is given as words. Elsewhere, it doubts them all."""
+        parts, unplaced = self._parts(probabilities), set(self.maybes)
+        for line in self.lines:
+            self._line(line, parts, unplaced)
+        rows, doubt = [list(line) for line in self.lines], self.doubt
+        for maybe in filter(_is_worth_a_doubt, unplaced):
+            row = min(rows, key=lambda row: abs(np.median([one.y for one in row]) - maybe.y))
+            if abs(np.median([one.y for one in row]) - maybe.y) < row[0].size:
+                self.roles[maybe], parts[maybe] = WORDS, self._sign(maybe, WORDS)
+                bisect.insort(row, maybe, key=lambda one: one.x)
+            else:
+                doubt = answers.UNREAD
+        letters = {one for one, role in self.roles.items() if role == WORDS}
+        return [
+            [self._line(cell, parts, set(), True).doubted(doubt) if cell else None for cell in row]
+            for row in find_cells(rows, self.dividers, letters)
+        ]
 
-    parts: list[Digit | str] = []
-    for (candidate, text, _), has_space in zip(kept, spaces, strict=True):
-        if has_space:
-            parts.append(" ")
-        if candidate.sign:
-            parts.append(text)
-        else:
-            box = page.box(attempt.view, candidate.mark.box)
-            parts.append(
-                read(attempt.images[candidate.pieces], attempt.rows[candidate.pieces], box)
+    def _parts(self, probabilities: np.ndarray) -> Parts:
+        parts: Parts = {one: self._sign(one, role) for one, role in self.roles.items() if role}
+        for one, image, row in zip(self.to_read, self.images, probabilities, strict=True):
+            digit = answers.of_probabilities(row, self.record.design.classes, image, self._box(one))
+            digit = with_second_opinion(digit, one, self.record)
+            parts[one] = (
+                replace(digit, doubt=answers.TOO_SMALL) if one.size < SMALLEST_DIGIT else digit
             )
-    line = answers.of_parts(parts, page.box(attempt.view, together(marks).box))
-    if others and others[0].text:
-        line = line.rivalled(others[0].text, float(expit(others[0].score - best.score)))
-    return line.doubted(_doubt(page, attempt))
+        return parts
+
+    def _line(
+        self, line: list[Found], parts: Parts, unplaced: set[Found], is_cell: bool = False
+    ) -> Line:
+        numbers = [self._number(piece, parts, unplaced) for piece in self._pieces(line, is_cell)]
+        return answers.of_numbers(numbers)
+
+    def _roles(self, line: list[Found]) -> Iterator[tuple[Found, str | None]]:
+        """For each character: a sign, WORDS, nothing at all, or None if the model must read it."""
+        labels = ["", *(one.label for one in line), ""]
+        for at, one in enumerate(line):
+            before, after = labels[at], labels[at + 2]
+            is_followed = after not in ("", LETTER, *SIGNS)
+            if LETTER in (before, after) and one.label == LETTER and not self.knows_letters:
+                yield one, WORDS
+            elif one.label == "/":  # if it is not clearly between two numbers, it may be a 1
+                yield (
+                    one,
+                    "/" if before and is_followed and one.chances["/"] > CLEAR_SLASH else None,
+                )
+            elif one.label not in SIGNS:
+                yield one, None
+            elif before == LETTER and one.label != "-":
+                yield one, ""  # it belongs to the word
+            elif is_followed or (one.label == "-" and after in (".", ",")):
+                yield one, one.label
+            else:
+                yield one, ""
+                if one.label not in ".,":  # but a full stop after a number changes nothing
+                    self.maybes.append(one)
+
+    def _sign(self, character: Found, text: str) -> Sign:
+        if text == WORDS:
+            return Sign(WORDS, 1.0, self._box(character), answers.WORDS)
+        alike = ".," if text in ".," else text
+        chance = character.presence * sum(character.chances[sign] for sign in alike)
+        return Sign(text, chance, self._box(character))
+
+    def _pieces(self, line: list[Found], is_cell: bool) -> Iterator[list[Found]]:
+        """A line's numbers, and its runs of words."""
+        is_divided = lines.find_dividers(line, self.dividers)
+        for is_words, group in groupby(range(len(line)), lambda at: self.roles[line[at]] == WORDS):
+            places = list(group)
+            run, divided = line[places[0] : places[-1] + 1], is_divided[places[0] : places[-1]]
+            breaks = divided if is_words else lines.find_spaces(run, divided)
+            if is_cell and not is_words:  # its digits may be spread out, but it is one number
+                breaks = [b.x - a.x > WIDEST_STEP * a.size for a, b in pairwise(run)]
+            piece = run[:1]
+            for one, is_break in zip(run[1:], breaks, strict=True):
+                if is_break:
+                    yield piece
+                    piece = []
+                piece.append(one)
+            yield piece
+
+    def _number(self, characters: list[Found], parts: Parts, unplaced: set[Found]) -> Line:
+        number = answers.of_parts([parts[one] for one in characters])
+        first, last = characters[0], characters[-1]
+        if self.roles[first] == WORDS:
+            number = replace(number, text=WORDS, runner_up=WORDS)
+        if len(characters) > 1 and self._is_scroll_bar(last, characters[-2]):
+            number = number.doubted(answers.NOT_A_DIGIT)
+        for maybe in self.maybes:
+            nearest = min(characters, key=lambda one: abs(one.x - maybe.x))
+            if (
+                max(abs(nearest.x - maybe.x), 2 * abs(nearest.y - maybe.y))
+                > WITHIN_REACH * nearest.size
+            ):
+                continue
+            unplaced.discard(maybe)
+            if maybe.label not in ".,":
+                number = number.doubted(answers.UNREAD)
+            elif maybe.x < last.x:
+                number = number.doubted(answers.POINT)
+        return number
+
+    def _is_scroll_bar(self, one: Found, before: Found) -> bool:
+        """The finder sees only the writing, and cannot know that a stroke is at the edge."""
+        is_far_off = one.box[0] - before.box[2] > 0.8 * one.size
+        return one.label == "1" and is_far_off and one.x > (1 - EDGE) * self.size[0]
+
+    def _box(self, character: Found) -> Box:
+        left, top, right, bottom = character.box.clip(0, 2 * self.size).round().astype(int).tolist()
+        return left, top, right, bottom
 
 
-def _doubt(page: Page, attempt: Attempt) -> str:
-    choices, height = attempt.readings[0].choices, attempt.line.height
-    digits = attempt.digits()
-    longest = max(c.mark.area / c.mark.pen / c.mark.size for c in digits)
-    if min(_digit_chances(attempt)) < LIKE_A_DIGIT or longest > SCRIBBLE:
-        return answers.NOT_A_DIGIT
-    if any(not text and _could_be_writing(c.mark, height) for c, text, _ in choices):
-        return answers.UNREAD
-    for candidate, text, _ in choices:  # such as the upper dot of a colon
-        if not text and candidate.is_whole and _is_dot_between(candidate.mark, attempt.line):
-            return answers.UNREAD
-    if any(
-        text in ("7", ".", ",") and attempt.view.may_hide_a_foot(c.mark) for c, text, _ in choices
-    ):
-        return answers.HIDDEN
-    if max(digit.mark.height for digit in digits) < SMALLEST_DIGIT * page.scale:
-        return answers.TOO_SMALL
-    width = attempt.view.ink.shape[1]
-    for left, right in pairwise(digit.mark for digit in digits):
-        at_the_side = min(left.x, width - right.x) < SCROLLBAR * width
-        if at_the_side and left.gap(right) > height and min(left.width, right.width) < height / 5:
-            return answers.NOT_A_DIGIT
-    return ""
-
-
-def _with_rival(lines: list[Line], text: str, chance: float) -> list[Line]:
-    """Another view reads something else. That lowers the confidence of the lines that differ."""
-    others = text.split("\n")
-    if len(others) != len(lines):
-        others = [text.replace("\n", " ")] * len(lines)
-    return [
-        line if line.text.replace(" ", "") == other else line.rivalled(other, chance)
-        for line, other in zip(lines, others, strict=True)
-    ]
-
-
-def _text_of(attempts: list[Attempt]) -> str:
-    return "\n".join(filter(None, (attempt.readings[0].text for attempt in attempts)))
-
-
-def _is_writing(attempt: Attempt) -> bool:
-    is_like_digits = np.mean(_digit_chances(attempt)) > LIKE_A_DIGIT
-    if max(mark.darkness for mark in attempt.line.tall) < SHOWING_THROUGH:
-        is_like_digits = np.mean([row.max() for row in attempt.digit_rows()]) > CLEAR
-    return bool(is_like_digits) and attempt.evidence() > LEAST_EVIDENCE
-
-
-def _digit_chances(attempt: Attempt) -> list[float]:
-    return [like_a_digit(row) for row in attempt.digit_rows()]
-
-
-def _is_missed(mark: Mark, height: float) -> bool:
-    """At the picture's edge, only what is just like a digit counts."""
-    is_like_one = abs(mark.height / height - 1) < ALIKE and mark.darkness > SAME_PEN
-    return is_like_one if mark.at_edge else _could_be_writing(mark, height)
-
-
-def _could_be_writing(mark: Mark, height: float) -> bool:
-    if mark.size > COULD_BE_WRITING[0] * height:
-        return mark.darkness > COULD_BE_WRITING[1]
-    is_dark_and_legible = mark.darkness > SAME_PEN and mark.height >= writing.LEGIBLE
-    return is_dark_and_legible and mark.area > SMALL_WRITING * mark.pen**2
-
-
-def _is_dot_between(mark: Mark, line: writing.Line) -> bool:
-    before, after = line.neighbours(mark)
-    if not before or not after or min(before.gap(mark), after.gap(mark)) < 0:
-        return False
-    return mark.darkness > SAME_PEN and mark.size >= after.pen and after.top < mark.y < after.bottom
+def _is_worth_a_doubt(maybe: Found) -> bool:
+    return maybe.label not in ".," and maybe.presence > WORTH_A_DOUBT

@@ -7,12 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from mnist_cnn.by_hand import softmax
-from mnist_cnn.data.dataset import DIGITS
 from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import Source
-from mnist_cnn.reading.answers import Prediction
-from mnist_cnn.reading.digit_reader import DigitReader
-from mnist_cnn.reading.readers import GapReader, PhotoReader, Reader
+from mnist_cnn.reading.answers import Line, Prediction
+from mnist_cnn.reading.readers import HandwritingReader, PhotoReader, Reader
 from mnist_cnn.storage.finding import PRETRAINED, Checkpoint, choose_checkpoint
 from mnist_cnn.storage.loading import load
 
@@ -26,18 +24,26 @@ class Predictor:
         loaded = load(checkpoint)
         self.checkpoint, self.design = loaded.checkpoint, loaded.checkpoint.record.design
         self.model, self.session = loaded.model, loaded.open_session()
+        reader: type[Reader] = HandwritingReader if self.design.digits else PhotoReader
+        self._reader = reader(self.checkpoint.record, self.probabilities)
 
     def predict(self, picture: Source) -> Prediction:
         """Read a file, a Pillow image or an array. Raises InputError if that cannot be done."""
-        reader = self._reader()
-        (answer,) = reader.read([reader.prepare(picture)])
+        prepared, _ = self._reader.prepare(picture)
+        (answer,) = self._reader.read([prepared])
         if isinstance(answer, InputError):
             raise answer
         return answer
 
     def predict_many(self, pictures: Iterable[Source]) -> Iterator[Prediction | InputError]:
         """An answer or an error for each picture. Batches make it several times faster."""
-        return self._reader().read_many(pictures)
+        return self._reader.read_many(pictures)
+
+    def read_table(self, picture: Source) -> list[list[Line | None]]:
+        """A row for each row of writing, and in it an answer, or None, for each column."""
+        if not isinstance(self._reader, HandwritingReader):
+            raise InputError("a table needs a model of handwriting, and this one is of photos")
+        return self._reader.read_table(picture)
 
     def probabilities(self, images: np.ndarray) -> np.ndarray:
         """[n, classes], for prepared images of shape [n, height, width, channels]."""
@@ -54,23 +60,6 @@ class Predictor:
 
     def weights(self) -> dict[str, np.ndarray]:
         return self.session.run(self.model.variables)
-
-    def _reader(self) -> Reader:
-        design = self.design
-        if not design.digits:
-            return PhotoReader(design, self.probabilities)
-        if not set(design.classes) <= set(DIGITS):  # letters, say: no network knows their cuts
-            return GapReader(design, self.probabilities)
-        if self.checkpoint.record.can_doubt:
-            return DigitReader(design, self.probabilities, self.probabilities)
-        is_taught = self.checkpoint.record.own_data and design.classes == DIGITS
-        return DigitReader(
-            design, self.probabilities, self._with_shipped if is_taught else shipped().probabilities
-        )
-
-    def _with_shipped(self, images: np.ndarray) -> np.ndarray:
-        """A shape that only this model was taught would be no digit to the shipped one alone."""
-        return (self.probabilities(images) + shipped().probabilities(images)) / 2
 
 
 @cache

@@ -54,11 +54,24 @@ class Score:
             sum(n for (truth, answer), n in self.confusion.items() if truth == answer) / self.count
         )
 
-    def per_class(self) -> dict[str, dict[str, float]]:
-        counts: Counter[str] = Counter()
-        for (truth, _), count in sorted(self.confusion.items()):
-            counts[truth] += count
-        return {k: {"count": n, "accuracy": self.confusion[k, k] / n} for k, n in counts.items()}
+    def per_class(self) -> dict[str, dict[str, float | None]]:
+        """Recall: how many of a class were found. Precision: how often that answer was right."""
+        truths: Counter[str] = Counter()
+        answers: Counter[str] = Counter()
+        for (truth, answer), count in sorted(self.confusion.items()):
+            truths[truth] += count
+            answers[answer] += count
+        result = {}
+        for name, count in truths.items():
+            right = self.confusion[name, name]
+            precision = right / answers[name] if answers[name] else None
+            result[name] = {
+                "count": count,
+                "accuracy": right / count,
+                "precision": precision,
+                "recall": right / count,
+            }
+        return result
 
 
 def score_examples(predictor: "Predictor", examples: Examples) -> Score:
@@ -100,7 +113,8 @@ def score_files(predictor: "Predictor", files: list[tuple[str, Path]]) -> Score:
             score.confusion[truth, NO_ANSWER] += 1
         else:
             answer = like_label(result.text, truth) if predictor.design.digits else result.text
-            image = np.hstack([digit.image for digit in result.digits[:SHOWN_DIGITS]])
+            images = [digit.image for digit in result.digits[:SHOWN_DIGITS]]
+            image = np.hstack(images or [np.zeros(predictor.design.shape)])
             score.add(truth, answer, result.confidence, image)
             if answer != truth:
                 score.misread[str(file)] = truth, result.text
@@ -114,8 +128,7 @@ def _add_characters(score: Score, truth: str, result: Prediction | InputError) -
         (result.text, iter(result.digits)) if isinstance(result, Prediction) else ("", iter([]))
     )
     for wanted, read in aligned(truth, text):
-        if read.isdigit():
-            digit = next(digits)
+        if read.isdigit() and (digit := next(digits, None)):
             score.add(wanted, read, digit.confidence, digit.image)
         else:
             score.confusion[wanted, read] += 1

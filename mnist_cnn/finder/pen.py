@@ -10,7 +10,6 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.interpolate import make_interp_spline
 
-# The digits matter too: without them, the network would learn that a smooth line is no digit.
 DIGIT_SHAPES = {
     "0": ["40 12 05 18 49 88 95 81 40", "50 11 05 28 59 87 93 60 21", "30 04 18 49 87 93 60"],
     "1": ["40 49", "14 60, 60 69", "07 70, 70 79", "22 50, 50 59, 19 99", "09 44 60, 60 75 89"],
@@ -31,6 +30,8 @@ DIGIT_SHAPES = {
         "40 06, 06 96, 63 69",
         "10 04 35 74 80, 80 89",
         "30 06, 06 45 74, 74 79",
+        "20 14 45 73 80, 80 65 49",
+        "50 15 06 36 95, 63 59",
     ],
     "5": [
         "20 14, 14 53 86 69 08, 20 90",
@@ -101,7 +102,11 @@ OTHER_SHAPES = {
     "root": "05 29, 29 40, 40 90",
     "infinity": "44 22 04 26 44 72 94 76 44",
     "plus": "40 49, 04 94",
-    "minus": "04 94",
+    "divide": "04 94, 41 41, 48 48",
+    "i": "43 49, 40 40",
+    "exclamation": "40 46, 49 49",
+    "three bars": "11 81, 24 74, 08 98",
+    "two legs": "31 35 09, 50 65 99",
     "equals": "03 93, 06 96",
     "less": "90 04, 04 99",
     "hash": "30 29, 70 69, 03 93, 06 96",

@@ -1,0 +1,1 @@
+"""A second network, which finds the characters in a picture. Start with network.py."""

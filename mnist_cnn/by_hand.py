@@ -11,7 +11,9 @@ def convolve(
     """[height, width, channels] under [size, size, channels, filters] gives `filters` maps."""
     size, _, _, filters = kernels.shape
     if same:
-        image = np.pad(image, [*(_padding(side, size, stride) for side in image.shape[:2]), (0, 0)])
+        image = np.pad(
+            image, [*(same_padding(side, size, stride) for side in image.shape[:2]), (0, 0)]
+        )
     height, width = ((side - size) // stride + 1 for side in image.shape[:2])
     maps = np.zeros((height, width, filters))
     for row in range(height):
@@ -54,7 +56,7 @@ def lecture_network(image: np.ndarray, weights: dict[str, np.ndarray]) -> np.nda
     return hidden @ weights["output/weights"] + weights["output/biases"]
 
 
-def _padding(side: int, size: int, stride: int) -> tuple[int, int]:
+def same_padding(side: int, size: int, stride: int) -> tuple[int, int]:
     """SAME adds just enough zeros for ceil(side / stride) steps; an odd one goes at the end."""
     total = max((math.ceil(side / stride) - 1) * stride + size - side, 0)
     return total // 2, total - total // 2

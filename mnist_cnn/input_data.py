@@ -108,7 +108,7 @@ def read_data_sets(
         if fake_data:  # for trying a program out: white pictures, all labelled 0
             images, labels = np.full_like(images, 255), np.zeros_like(labels)
         if one_hot:
-            labels = np.eye(classes)[labels]
+            labels = dense_to_one_hot(labels, classes)
         return DataSet(images, labels, dtype=dtype, reshape=reshape, seed=seed)
 
     return Datasets(
@@ -118,9 +118,27 @@ def read_data_sets(
     )
 
 
+def dense_to_one_hot(labels_dense: np.ndarray, num_classes: int = CLASSES) -> np.ndarray:
+    return np.eye(num_classes)[np.ravel(labels_dense)]
+
+
+def extract_images(f: Any) -> np.ndarray:
+    """[n, 28, 28, 1] from an IDX file: an open one, or its name."""
+    return read_idx(_path_of(f), dimensions=3)[..., None]
+
+
+def extract_labels(f: Any, one_hot: bool = False, num_classes: int = CLASSES) -> np.ndarray:
+    # As uint8, labels would break arithmetic that worked before NumPy 2.
+    labels = read_idx(_path_of(f), dimensions=1).astype(int)
+    return dense_to_one_hot(labels, num_classes) if one_hot else labels
+
+
+def _path_of(file: Any) -> Path:
+    return Path(file if isinstance(file, str | Path) else file.name)
+
+
 def _read(folder: Path, part: str) -> tuple[np.ndarray, np.ndarray]:
     files = find_idx(folder, part)
     if not files:
         raise InputError(f"{folder}: it has IDX files, but the two {part} ones are missing")
-    # As uint8, labels would break arithmetic that worked before NumPy 2.
-    return read_idx(files[0], dimensions=3)[..., None], read_idx(files[1], dimensions=1).astype(int)
+    return extract_images(files[0]), extract_labels(files[1])

@@ -59,7 +59,7 @@ def open_picture(source: Source, least: int = 1000) -> Image.Image:
             has_more_pages = picture.format == "TIFF" and getattr(picture, "is_animated", False)
             picture.load()
             return _plain(_upright(picture), shrunk, has_more_pages)
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Image.DecompressionBombError as error:
         raise InputError(TOO_LARGE) from error

@@ -15,15 +15,8 @@ from absl import flags
 from mnist_cnn.errors import InputError
 
 Choices = dict[str, Any]  # the settings that the user gave, by name
-NETWORKS = (
-    "lecture",
-    "lenet5",
-    "lenet5_modern",
-    "dense",
-    "softmax",
-    "photos",
-)  # files in networks/
-WITHOUT_DROPOUT = ("lenet5", "lenet5_modern", "dense", "softmax")
+# The files in networks/ that `model` can name.
+NETWORKS = ("lecture", "lenet5", "lenet5_modern", "dense", "softmax", "photos")
 
 
 class Kind(NamedTuple):
@@ -87,6 +80,7 @@ NETWORK = Kind(_network, f"one of {', '.join(NETWORKS)}, or a file such as my_ne
 FILTERS = Kind(_filters, "one to six numbers from 1 to 1,024, such as 16,32")
 RATE = number(lambda rate: 0 < rate < math.inf, "above 0")
 SHARE = number(lambda share: 0 < share <= 1, "above 0 and at most 1")
+STRENGTH = number(lambda strength: 0 <= strength <= 2, "from 0 to 2")
 SECONDS = number(lambda seconds: seconds >= 0, "0 or more")
 
 EVERYDAY = [
@@ -111,8 +105,9 @@ OWN_DATA = [
 LEARNING = [  # each replaces the recipe's value of the same name
     Setting("learning_rate", RATE, "the size of the steps, at the schedule's peak"),
     Setting("batch_size", whole(1, 10_000), "pictures in each batch"),
-    Setting("optimizer", one_of("adam", "sgd", "momentum"), "the rule for each step", "adam"),
+    Setting("optimizer", one_of("adam", "muon", "sgd", "momentum"), "the rule for each step"),
     Setting("keep_prob", SHARE, "the share of hidden activations that dropout keeps"),
+    Setting("distortion", STRENGTH, "how much digits are bent and moved; 0 is not at all"),
 ]
 LAYERS = [  # the arguments of networks/variants.py; the defaults make the lecture's network
     Setting("kernel_size", whole(1, 31), "the side of the convolution kernels", 5),
@@ -144,10 +139,7 @@ def checked(choices: Choices) -> Choices:
 
     network = result.get("model", "lecture")
     for name in result:
-        needs_lecture = name in LAYER_DEFAULTS or (
-            name == "keep_prob" and network in WITHOUT_DROPOUT
-        )
-        if needs_lecture and network != "lecture":
+        if name in LAYER_DEFAULTS and network != "lecture":
             raise InputError(f"`{name}` does not apply to the network {network}")
     return result
 

@@ -8,6 +8,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from mnist_cnn.storage.finding import PRETRAINED, SHIPPED
+
 
 @dataclass(frozen=True)
 class Console:
@@ -25,7 +27,9 @@ class Console:
             on_path = shutil.which("python") == sys.executable
             python = "python" if on_path else str(short(Path(sys.executable)))
             words = [python, str(short(self.checkout / "scripts" / f"{name}.py"))]
-        if folder and folder.resolve() != self.checkpoints.resolve():
+        if folder == PRETRAINED:
+            words.append(f"--checkpoint={SHIPPED}")
+        elif folder and folder.resolve() != self.checkpoints.resolve():
             words.append(f"--checkpoint={folder}")
         quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
         return quote([*words, *arguments])

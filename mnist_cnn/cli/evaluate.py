@@ -1,20 +1,25 @@
-"""`evaluate`: accuracy overall and for each class."""
+"""`evaluate`: accuracy overall, and precision and recall for each class."""
 
 import json
+from itertools import compress
 from pathlib import Path
+
+import numpy as np
 
 from mnist_cnn.cli.console import Console, note, table
 from mnist_cnn.cli.options import CHECKPOINT, JSON, figure_path, parse, protect
 from mnist_cnn.cli.startup import load_predictor
-from mnist_cnn.data.formats.folders import find_parts, list_pictures
+from mnist_cnn.data import fingerprints
+from mnist_cnn.data.formats.listing import list_parts
 from mnist_cnn.data.formats.pages import list_pages
 from mnist_cnn.data.like_mnist import like_mnist
-from mnist_cnn.data.sources import holds_pictures, read_arrays
+from mnist_cnn.data.sources import picture_folder, read_arrays
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import without_home
 from mnist_cnn.reading.scoring import Score, score_examples, score_files, score_own_test
 from mnist_cnn.settings import PATH, Setting
 from mnist_cnn.storage.finding import Checkpoint, choose_checkpoint, files_of
+from mnist_cnn.storage.record import Record
 
 DATA_HELP = (
     "a folder with a subfolder for each label, or of pages with a .txt each; "
@@ -22,6 +27,7 @@ DATA_HELP = (
     "(default: the test part of the model's own data)"
 )
 OUTPUT_HELP = "save the confusion matrix and the worst mistakes as .png, .svg or .pdf"
+NOT_FAIR = "The model was trained on some of these pictures, so this is no fair test."
 LONGEST = 40  # characters of a page's text in a table
 FLAGS = {
     "flags": [
@@ -45,9 +51,8 @@ def main(arguments: list[str], console: Console) -> int:
         protect(Path(data).expanduser().rglob("*"), output)
     score = _score(checkpoint, Path(given["data"]) if "data" in given else None)
 
-    trained_on = [*record.own_data, record.data if record.held_out else None]
-    if "data" in given and without_home(given["data"]) in trained_on:
-        note("Most of these are the model's training pictures. For a fair test, leave --data out.")
+    if not record.known_by and "data" in given and without_home(given["data"]) in record.own_data:
+        note(NOT_FAIR)  # format 2 knows its training pictures only by their path
     for problem in score.skipped:
         note(f"Skipped {problem}")
     for file, cause in score.unreadable.items():
@@ -83,11 +88,13 @@ def _print(score: Score) -> None:
         print(f"Characters: {score.characters.accuracy:.2%} of {score.characters.count:,}")
     if score.unreadable:
         print(f"Gave no answer, and count as mistakes: {len(score.unreadable):,}")
-    rows = [
-        [_brief(label), f"{result['count']:,}", f"{result['accuracy']:.2%}"]
-        for label, result in (score.characters or score).per_class().items()
-    ]
-    print(table([["label", "characters" if score.characters else "pictures", "accuracy"], *rows]))
+    rows = [["label", "characters" if score.characters else "pictures", "recall", "precision"]]
+    for label, result in (score.characters or score).per_class().items():
+        precision = (
+            "never answered" if result["precision"] is None else f"{result['precision']:.2%}"
+        )
+        rows.append([_brief(label), f"{result['count']:,}", f"{result['recall']:.2%}", precision])
+    print(table(rows))
     if score.misread:
         rows = [[file, *map(_brief, texts)] for file, texts in score.misread.items()]
         print("", table([["misread", "label", "read as"], *rows]), sep="\n")
@@ -99,25 +106,44 @@ def _brief(text: str) -> str:
 
 
 def _score(checkpoint: Checkpoint, source: Path | None) -> Score:
-    design = checkpoint.record.design
+    record, design = checkpoint.record, checkpoint.record.design
     if not source:
-        test = checkpoint.record.load_data(with_own_data=False).test
+        test = record.load_data(with_own_data=False).test
         return score_own_test(load_predictor(checkpoint), test)
-    if holds_pictures(source):
-        if design.digits and (pages := list_pages(source)):
+    if folder := picture_folder(source):
+        if design.digits and (pages := list_pages(folder)):
             return score_files(load_predictor(checkpoint), pages)
-        files = list_pictures(find_parts(source)[-1])
+        skipped: list[str] = []
+        files = list_parts(folder, skipped, design.classes)[-1]
         for label in sorted({label for label, _ in files} - set(design.classes)):
             if not (design.digits and set(label) <= {*design.classes, *".,- "}):  # -3.5 is one too
                 raise InputError(f"{source}: class '{label}' is not among those of training")
-        return score_files(load_predictor(checkpoint), files)
+        contents = (file.read_bytes() for _, file in files)
+        is_fair = _fair_part(record, fingerprints.of_contents(contents))
+        score = score_files(load_predictor(checkpoint), list(compress(files, is_fair)))
+        score.skipped += skipped
+        return score
 
     examples = read_arrays(source)[-1]
-    if examples.shape != design.shape:
-        raise InputError(f"{source}: pictures are {examples.shape}; the model takes {design.shape}")
+    examples = examples.take(_fair_part(record, fingerprints.of(examples)))
     notes: list[str] = []
     examples = like_mnist(source, examples, notes) if design.digits else examples
+    if examples.shape != design.shape:
+        raise InputError(f"{source}: pictures are {examples.shape}; the model takes {design.shape}")
     for said in notes:
         note(said)
     examples = examples.relabelled(design.classes, source)
     return score_examples(load_predictor(checkpoint), examples)
+
+
+def _fair_part(record: Record, prints: np.ndarray) -> np.ndarray:
+    """Which of these pictures to score. The model's own data is known wherever it lies."""
+    is_held_out = np.isin(prints, (record.held_out or "").split())
+    if is_held_out.any() and record.is_own_data(prints):
+        if not is_held_out.all():
+            count = np.count_nonzero(is_held_out)
+            note(f"This is the model's own data, so only the {count:,} test pictures are scored.")
+        return is_held_out
+    if fingerprints.share_found(record.known_by, prints):
+        note(NOT_FAIR)
+    return np.ones(len(prints), bool)

@@ -11,7 +11,17 @@ from mnist_cnn.cli.console import Console, note
 from mnist_cnn.errors import InputError
 from mnist_cnn.settings import SETTINGS
 
-COMMANDS = ("train", "predict", "evaluate", "compare", "explain", "draw", "export", "tf1")
+COMMANDS = (
+    "train",
+    "predict",
+    "evaluate",
+    "compare",
+    "explain",
+    "draw",
+    "export",
+    "tf1",
+    "train_finder",
+)
 SETTING = re.compile(f"`({'|'.join(SETTINGS)}|output|port)`")  # as our messages write them
 
 
@@ -41,8 +51,10 @@ def run(name: str, arguments: list[str], checkout: Path | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         note(f"error: {error.filename or name}: {error.strerror or error}")
-    except MemoryError:
-        note("error: out of memory; try less data or smaller pictures")
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        if not isinstance(error, MemoryError) and type(error).__name__ != "ResourceExhaustedError":
+            raise
+        note("error: out of memory; try less data or smaller pictures")
     return 1

@@ -14,7 +14,7 @@ from mnist_cnn.settings import PATH, SWITCH, Choices, Setting, as_text
 Flags = dict[str, list[Setting]]  # under the headings that --help shows
 
 CHECKPOINT = Setting(
-    "checkpoint", PATH, "the model: a folder, a prefix or one of its files (default: checkpoints/)"
+    "checkpoint", PATH, "the model: a folder, one of its files, or shipped (default: checkpoints/)"
 )
 JSON = Setting("json", SWITCH, "print the result as JSON")
 

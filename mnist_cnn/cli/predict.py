@@ -9,9 +9,9 @@ from mnist_cnn.cli.answers import answer, print_error
 from mnist_cnn.cli.console import Console, note
 from mnist_cnn.cli.options import CHECKPOINT, JSON, output_path, parse, protect
 from mnist_cnn.cli.startup import load_predictor
-from mnist_cnn.cli.tables import answer_rows, kaggle_rows, write_csv
+from mnist_cnn.cli.tables import answer_rows, kaggle_rows, table_rows, write_csv
 from mnist_cnn.cli.watching import after_each_line, after_each_save
-from mnist_cnn.data.formats.folders import visible
+from mnist_cnn.data.formats.listing import visible
 from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import SUFFIXES
 from mnist_cnn.settings import PATH, SWITCH, Setting
@@ -23,6 +23,7 @@ FLAGS = {
         Setting("watch", SWITCH, "answer again each time a picture is saved; Ctrl-C quits"),
         Setting("show", SWITCH, "draw what the network saw, and its probabilities"),
         Setting("csv", SWITCH, "print a row for each line read, for a spreadsheet"),
+        Setting("table", SWITCH, "read a picture of a table, and print its cells as CSV"),
         Setting("kaggle", SWITCH, "print a Digit Recognizer submission for Kaggle's test.csv"),
         Setting("output", PATH, "write that CSV to this file instead"),
         CHECKPOINT,
@@ -38,16 +39,16 @@ def main(arguments: list[str], console: Console) -> int:
         raise InputError(f"name a picture: {console.command('predict', '3.png')}")
     if (loop and watch) or (show and as_json):
         raise InputError("choose one of --loop and --watch, and one of --show and --json")
-    tables = [name for name in ("csv", "kaggle") if given.get(name)]
+    tables = [name for name in ("csv", "table", "kaggle") if given.get(name)]
     if tables and (len(tables) > 1 or loop or watch or show or as_json):
         raise InputError(f"--{tables[0]} goes only with --checkpoint and --output")
     if "output" in given and not tables:
-        raise InputError("--output goes with --csv or --kaggle")
+        raise InputError("--output goes with --csv, --table or --kaggle")
     output = output_path(given["output"], ".csv") if "output" in given else None
     files = expand(names)
     protect(map(Path, files), output)
-    if given.get("kaggle") and len(files) > 1:
-        raise InputError("--kaggle takes one file, such as test.csv")
+    if tables in (["kaggle"], ["table"]) and len(files) > 1:
+        raise InputError(f"--{tables[0]} takes one file")
     if not (loop or watch or given.get("csv") or any(map(os.path.exists, files))):
         for file in files:
             print_error(file, "no such file", as_json)
@@ -58,6 +59,9 @@ def main(arguments: list[str], console: Console) -> int:
 
     if given.get("kaggle"):
         write_csv(kaggle_rows(predictor, Path(files[0])), output)
+        return 0
+    if given.get("table"):
+        write_csv(table_rows(predictor, files[0]), output)
         return 0
     if given.get("csv"):
         write_csv(rows := answer_rows(predictor, files), output)

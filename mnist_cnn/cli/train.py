@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import time
 from collections import Counter
 from dataclasses import replace
@@ -21,6 +20,7 @@ from mnist_cnn.reading.scoring import score_own_test
 from mnist_cnn.settings import SWITCH, Choices, Setting
 from mnist_cnn.storage.finding import Checkpoint, find_checkpoint, saves
 from mnist_cnn.training.folders import saved_folder
+from mnist_cnn.training.interrupts import treat_closing_as_ctrl_c
 from mnist_cnn.training.plan import Plan, check_same, make_plan
 
 CLASSES_SHOWN = 100
@@ -79,7 +79,7 @@ def _find_saved(choices: Choices, console: Console) -> Checkpoint:
         if choices.get(name):
             raise InputError(f"--restore does not train, so it cannot go with --{name}")
     place = choices.get("checkpoint") or saved_folder(choices, console.checkpoints)
-    checkpoint = find_checkpoint(Path(place))
+    checkpoint = find_checkpoint(place)
     check_same(choices, checkpoint.record)
     return checkpoint
 
@@ -88,7 +88,7 @@ def _train(plan: Plan, console: Console) -> Checkpoint:
     import_tensorflow()
     from mnist_cnn.training.run import Run
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # save on a polite kill too
+    treat_closing_as_ctrl_c()
     advice = " Ctrl-C saves and stops."
     if plan.record.recipe != "quick":
         advice += " In a hurry? Use --recipe=quick."
@@ -115,10 +115,8 @@ def _train(plan: Plan, console: Console) -> Checkpoint:
 
     from mnist_cnn.figures.curves import draw_beside
 
-    for said in run.report:
+    for said in run.closing_notes(checkpoint, console.command):
         note(said)
-    if run.previous:
-        note(f"The model that was there before is now in {run.previous}.")
     note(f"Curves: {draw_beside(checkpoint, run.curves)}")
     if run.board:
         note(f"TensorBoard files: {run.board.folder}")
@@ -138,16 +136,22 @@ def _announce(plan: Plan) -> None:
     if data.held_out:
         note(f"The data has no test part, so {len(data.test):,} more are held out for testing.")
     if data.validation:
-        note(f"Another {len(data.validation):,} are held out for the curves and the confidence.")
+        note(
+            f"Validation: another {len(data.validation):,} are held out,"
+            " for the curves and the confidence."
+        )
     if plan.parent:
         note(f"Starting from {plan.parent}.")
+        if added := design.classes[len(plan.parent.record.design.classes) :]:
+            note(f"New classes: {', '.join(added)}.")
     if data.own:
         note(f"Mixing in your examples: {_counts(data.own)}.")
     batches = f"{recipe.steps:,} batches of {recipe.batch_size}"
     if recipe.photo_distortion:
         epochs = recipe.steps * recipe.batch_size / len(data.train)
         batches += f", so that each picture is seen about {epochs:,.0f} times"
-    note(f"Recipe {plan.record.recipe}: {batches}. Saving in {plan.folder}.")
+    optimizer = f"{recipe.optimizer} at a learning rate of {recipe.learning_rate:g}"
+    note(f"Recipe {plan.record.recipe}: {batches}; {optimizer}. Saving in {plan.folder}.")
     if plan.resumed:
         note(f"Resuming from step {plan.record.step:,}.")
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -28,8 +28,9 @@ def labelled(
             f"{source}: {len(np.atleast_1d(images)):,} pictures but {labels.size:,} labels"
         )
     pictures = as_pixels(_as_pictures(source, images), place)
-    classes, numbers = np.unique(_class_names(labels.ravel(), place), return_inverse=True)
+    classes, numbers = np.unique(class_names(labels.ravel(), place), return_inverse=True)
     check_classes(source, len(classes))
+    check_spellings(source, list(map(str, classes)))
     return Examples(pictures, numbers, tuple(map(str, classes)))
 
 
@@ -58,6 +59,18 @@ def check_classes(name: object, count: int) -> None:
         raise InputError(f"{name}: {count:,} classes is over the limit of {MAX_CLASSES:,}")
 
 
+def check_spellings(source: object, classes: Iterable[str]) -> None:
+    """Cat, cat and cat. are most likely one class. But a and A may well be two."""
+    seen: dict[str, str] = {}
+    for name in classes:
+        plain = name.strip(". 。") or name
+        other = seen.setdefault(plain.casefold() if len(plain) > 1 else plain, name)
+        if other != name:
+            raise InputError(
+                f"{source}: the labels '{other}' and '{name}' look like one class; spell them alike"
+            )
+
+
 def _as_pictures(source: object, images: np.ndarray) -> np.ndarray:
     """As [n, height, width, channels]."""
     shape, side = images.shape, math.isqrt(images.shape[1])
@@ -79,7 +92,7 @@ def _from_one_hot(rows: np.ndarray, place: Place) -> np.ndarray:
     return rows.argmax(axis=1)
 
 
-def _class_names(labels: np.ndarray, place: Place) -> np.ndarray:
+def class_names(labels: np.ndarray, place: Place) -> np.ndarray:
     if labels.dtype.kind in "biu":
         return labels
     if labels.dtype.kind == "f" and np.isfinite(labels).all() and (labels % 1 == 0).all():

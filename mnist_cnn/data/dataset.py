@@ -8,7 +8,6 @@ import numpy as np
 from mnist_cnn.errors import InputError
 
 DIGITS = tuple("0123456789")
-NO_DIGIT = -1  # the label of a picture that is not one digit
 MNIST_SHAPE = (28, 28, 1)
 
 
@@ -57,10 +56,15 @@ class Dataset:
     test: Examples
     digits: bool = False  # handwritten digits, prepared as MNIST's were
     held_out: str = ""  # if the test part was cut from the training part, which pictures it got
+    known_by: str = ""  # a sample of the training pictures' fingerprints
     notes: tuple[str, ...] = ()  # what was skipped or changed in reading it
     validation: Examples | None = None  # kept out of training, to watch and calibrate it
     own: Examples | None = None  # the user's examples, to mix into the training part
     own_test: Examples | None = None
+
+    def relabelled(self, classes: tuple[str, ...]) -> "Dataset":
+        train, test = (part.relabelled(classes, "the data") for part in (self.train, self.test))
+        return replace(self, train=train, test=test)
 
 
 def as_rows(images: np.ndarray) -> np.ndarray:
@@ -83,7 +87,9 @@ def hold_out(examples: Examples, share: float, seed: int) -> tuple[Examples, Exa
 
 def joined(parts: list[Examples]) -> Examples:
     images, labels = zip(*((part.images, part.labels) for part in parts), strict=True)
-    return Examples(np.concatenate(images), np.concatenate(labels), parts[0].classes)
+    files = [part.files for part in parts if part.files is not None]
+    all_files = np.concatenate(files) if len(files) == len(parts) else None
+    return Examples(np.concatenate(images), np.concatenate(labels), parts[0].classes, all_files)
 
 
 @lru_cache(maxsize=2)

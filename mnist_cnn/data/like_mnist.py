@@ -8,6 +8,7 @@ import numpy as np
 from mnist_cnn.data.dataset import DIGITS, MNIST_SHAPE, Examples
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.errors import InputError
+from mnist_cnn.handwriting.mass import centre_of_mass
 
 TURNS: dict[str, Callable[[np.ndarray], np.ndarray]] = {  # each undoes what its name says
     "": lambda x: x,
@@ -24,13 +25,12 @@ ENOUGH_CLASSES = 5  # to judge by their average pictures
 LEAST_LIKENESS = 0.25  # the correlation of those with MNIST's
 CLEARLY_BETTER = 0.08
 BLACK = 20  # grey level
+FEW_LEVELS = 32  # some data sets count from 0 to 15 or 16
 USUAL_SIZE, OFF_CENTRE = (18, 22), 1.5  # pixels
 
 
 def like_mnist(source: object, examples: Examples, notes: list[str]) -> Examples:
     """Whatever had to be changed is added to `notes`."""
-    if examples.shape != MNIST_SHAPE:
-        raise InputError(f"{source}: `digits` needs grey 28x28 pictures, not {examples.shape}")
     examples = replace(examples, images=light_and_centred(source, examples.images, notes))
     sample = examples.take(slice(None, None, len(examples) // SAMPLE + 1))
     names = [
@@ -56,29 +56,39 @@ def like_mnist(source: object, examples: Examples, notes: list[str]) -> Examples
 
 
 def light_and_centred(source: object, images: np.ndarray, notes: list[str]) -> np.ndarray:
-    papers = np.median(images[:, [0, -1]], axis=(1, 2, 3))
+    """From [n, height, width, channels] to [n, 28, 28, 1]."""
+    if images.shape[3] > 1:
+        images = images.mean(axis=3, keepdims=True).astype(np.uint8)
+    if 0 < (brightest := int(images.max())) <= FEW_LEVELS:
+        notes.append(f"{source}: the pixels went from 0 to {brightest}, and have been scaled up.")
+        images = (images * np.float32(255 / brightest)).round().astype(np.uint8)
+    papers = np.median(
+        np.hstack([images[:, 0], images[:, -1], images[:, :, 0], images[:, :, -1]]), (1, 2)
+    )
     is_inverted = papers > 127
     if is_inverted.any():
         notes.append(f"{source}: the digits were dark on light, and have been inverted.")
         images = np.where(is_inverted[:, None, None, None], 255 - images, images)
         papers = np.where(is_inverted, 255 - papers, papers)
-
-    inked = images[:: len(images) // SAMPLE + 1, ..., 0] > 50  # [n, 28, 28]
-    size = np.median(np.maximum(inked.any(axis=1).sum(axis=1), inked.any(axis=2).sum(axis=1)))
-    middle = inked.sum(axis=2) @ np.arange(28) / inked.sum(axis=(1, 2)).clip(1)
-    is_placed = USUAL_SIZE[0] <= size <= USUAL_SIZE[1] and np.median(abs(middle - 14)) < OFF_CENTRE
-    if is_placed and np.median(papers) < BLACK:
+    if images.shape[1:] == MNIST_SHAPE and _are_centred(images) and np.median(papers) < BLACK:
         return images
 
-    from mnist_cnn.handwriting.centring import centre, trimmed  # imports SciPy, which is slow
+    from mnist_cnn.handwriting.centring import centre, even_stroke, trimmed  # SciPy loads slowly
 
     notes.append(f"{source}: the digits have been scaled and centred as MNIST's are.")
-    result = np.zeros_like(images)
+    result = np.zeros((len(images), *MNIST_SHAPE), np.uint8)
     for at, paper in enumerate(papers):
         ink = (images[at, ..., 0] - paper).clip(0)
         if ink.max() > BLACK:
-            result[at] = centre(trimmed(ink / ink.max()))
+            result[at] = centre(even_stroke(trimmed(ink / ink.max())))
     return result
+
+
+def _are_centred(images: np.ndarray) -> bool:
+    inked = images[:: len(images) // SAMPLE + 1, ..., 0] > 50  # [n, 28, 28]
+    size = np.median(np.maximum(inked.any(axis=1).sum(axis=1), inked.any(axis=2).sum(axis=1)))
+    middle = np.array([centre_of_mass(one)[0] for one in inked[:200]])
+    return USUAL_SIZE[0] <= size <= USUAL_SIZE[1] and np.median(abs(middle - 14)) < OFF_CENTRE
 
 
 def _averages(examples: Examples, names: list[str]) -> np.ndarray:

@@ -1,26 +1,29 @@
 """What the `data` setting names, in whichever format, as a training part and a test part."""
 
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from mnist_cnn.data.checking import labelled
+from mnist_cnn.data import fingerprints
+from mnist_cnn.data.checking import check_spellings, labelled
 from mnist_cnn.data.dataset import MNIST_SHAPE, Dataset, Examples, hold_out, joined
 from mnist_cnn.data.formats import folders
 from mnist_cnn.data.formats.emnist import if_emnist
 from mnist_cnn.data.formats.idx import find_idx, read_idx
+from mnist_cnn.data.formats.listing import list_parts
 from mnist_cnn.data.formats.npz import read_npz
 from mnist_cnn.data.formats.spreadsheet import read_csv
-from mnist_cnn.data.like_mnist import like_mnist
+from mnist_cnn.data.like_mnist import FEW_LEVELS, like_mnist
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.errors import InputError
+from mnist_cnn.pictures import SUFFIXES
 from mnist_cnn.settings import DEFAULTS
 
 TEST_SHARE = 0.2
 FEWEST_TO_SPARE = 5  # examples of a class, before any are held out
 MOST_VALIDATION = 2000
+MOST_NOTES = 10  # about skipped files
 
 
 def load_data(
@@ -30,26 +33,33 @@ def load_data(
     seed: int = 0,
     shape: tuple[int, ...] | None = None,
     held_out: str | None = None,
+    classes: tuple[str, ...] = (),
 ) -> Dataset:
-    """An earlier run's `shape` and `held_out` repeat its size and split, even if files changed."""
+    """An earlier run's `shape`, `held_out` and `classes` repeat it, even if files have changed."""
     if source is None:
         return load_mnist()
     path = Path(source).expanduser()
     notes: list[str] = []
-    parts = _read(path, digits, image_size, shape, notes)
-    if len(parts) == 1:
-        train, test, held_out = _split(path, parts[0], seed, held_out)
+    train, *others = read_parts(path, digits, image_size, shape, classes, notes)
+    if others:
+        test, held_out = others[0], ""
     else:
-        (train, test), held_out = parts, ""
+        train, test, held_out = _split(path, train, seed, held_out)
     if len(train.classes) < 2:
         raise InputError(f"{path}: needs at least two classes, but has only '{train.classes[0]}'")
     if train.shape != test.shape:
         raise InputError(f"{path}: training pictures are {train.shape}, test pictures {test.shape}")
     test = test.relabelled(train.classes, path)
-    if digits and train.files is None:  # after the split, which goes by the pixels as they came
+    known_by = fingerprints.sample(fingerprints.of(train))
+    if digits and train.files is None:  # last, because fingerprints go by the pixels as they came
         both = like_mnist(path, joined([train, test]), notes)
         train, test = both.take(slice(len(train))), both.take(slice(len(train), None))
-    return Dataset(train, test, digits, held_out, tuple(notes))
+    elif train.files is None and train.images.max() <= FEW_LEVELS:
+        notes.append(
+            f"{path}: its pixels go only up to {train.images.max()},"
+            " not to 255 as a picture file's do."
+        )
+    return Dataset(train, test, digits, held_out, known_by, tuple(notes))
 
 
 def with_own(data: Dataset, sources: list[str]) -> Dataset:
@@ -57,20 +67,29 @@ def with_own(data: Dataset, sources: list[str]) -> Dataset:
 
     So when a folder grows, and a model is taught again, it is not tested on what it was taught.
     """
-    own, own_test, notes = [], [], list(data.notes)
+    own, own_test, notes, known_by = [], [], list(data.notes), [data.known_by]
+    classes = data.train.classes
     for path in (Path(source).expanduser() for source in sources):
-        for number, part in enumerate(
-            parts := _read(path, data.digits, None, data.train.shape, notes)
-        ):
-            if part.shape != data.train.shape:
-                raise InputError(f"{path}: pictures are {part.shape}, not {data.train.shape}")
-            is_held = np.full(len(part), number > 0) if len(parts) > 1 else _by_contents(part)
+        parts = read_parts(path, data.digits, None, data.train.shape, classes, notes)
+        for number, part in enumerate(parts):
+            prints = fingerprints.of(part)
+            is_held = np.full(len(part), number > 0) if len(parts) > 1 else _by_lot(part, prints)
+            known_by.append(fingerprints.sample(prints[~is_held]))
             if data.digits and part.files is None:
                 part = like_mnist(path, part, notes)
-            part = part.relabelled(data.train.classes, path)
+            if part.shape != data.train.shape:
+                raise InputError(f"{path}: pictures are {part.shape}, not {data.train.shape}")
+            classes += tuple(name for name in part.classes if name not in classes)
             own.append(part.take(~is_held))
             own_test.append(part.take(is_held))
-    return replace(data, own=joined(own), own_test=joined(own_test), notes=tuple(notes))
+    check_spellings(sources[-1], classes if classes != data.train.classes else [])
+    return replace(
+        data.relabelled(classes),
+        own=joined([part.relabelled(classes, "") for part in own]),
+        own_test=joined([part.relabelled(classes, "") for part in own_test]),
+        known_by=" ".join(filter(None, known_by)),
+        notes=tuple(notes),
+    )
 
 
 def with_validation(data: Dataset, share: float, seed: int) -> Dataset:
@@ -80,34 +99,49 @@ def with_validation(data: Dataset, share: float, seed: int) -> Dataset:
     return replace(data, train=train, validation=validation)
 
 
-def _read(
-    path: Path, digits: bool, size: int | None, shape: tuple[int, ...] | None, notes: list[str]
+def read_parts(
+    path: Path,
+    digits: bool,
+    size: int | None,
+    shape: tuple[int, ...] | None,
+    classes: tuple[str, ...],
+    notes: list[str],
 ) -> list[Examples]:
-    if holds_pictures(path):
-        skipped: list[str] = []
-        parts = _read_folders(path, digits, size or DEFAULTS["image_size"], shape, skipped)
-        notes += [f"Skipped {problem}" for problem in skipped]
-        return parts
-    if size:
-        raise InputError("`image_size` applies only to a folder of pictures")
-    return read_arrays(path)
+    """One part, or the training part and the test part."""
+    if not (folder := picture_folder(path)):
+        if size:
+            raise InputError("`image_size` applies only to a folder of pictures")
+        return read_arrays(path)
+
+    skipped: list[str] = []
+    first, *others = list_parts(folder, skipped, classes)
+    size = size or DEFAULTS["image_size"]
+    tried = MNIST_SHAPE if digits else shape or folders.typical_shape(first, size)
+    train = folders.read_pictures(folder, first, tried, digits, skipped)
+    if not shape and all((image == image[..., :1]).all() for image in train.images):  # no colour
+        train = replace(train, images=train.images[..., :1].copy())
+    tests = [folders.read_pictures(folder, part, train.shape, digits, skipped) for part in others]
+    notes += [f"Skipped {problem}" for problem in skipped[:MOST_NOTES]]
+    if len(skipped) > MOST_NOTES:
+        notes.append(f"Skipped {len(skipped) - MOST_NOTES:,} more.")
+    return [train, *tests]
 
 
-def _by_contents(examples: Examples) -> np.ndarray:
-    draws = np.array([int(_fingerprint(examples, at), 16) % 1000 for at in range(len(examples))])
-    is_held = draws < 1000 * TEST_SHARE
-    kept = np.bincount(examples.labels[~is_held], minlength=len(examples.classes))
-    return is_held & (kept[examples.labels] >= FEWEST_TO_SPARE - 1)
-
-
-def holds_pictures(path: Path) -> bool:
+def picture_folder(path: Path) -> Path | None:
+    """The folder of picture files that a path means, or None if it holds arrays."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
-    return path.is_dir() and not find_idx(path, "train") and not find_idx(path, "t10k")
+    if path.is_dir():
+        return None if find_idx(path, "train") or find_idx(path, "t10k") else path
+    if path.suffix.lower() == ".csv":
+        with path.open("rb") as file:
+            start = file.read(2000).lower()
+        if any(suffix.encode() in start for suffix in SUFFIXES) and start.count(b"\n") > 2:
+            return path.parent  # it names pictures, and gives their labels
+    return None
 
 
 def read_arrays(path: Path) -> list[Examples]:
-    """One part, or the training part and the test part, of anything but a folder of pictures."""
     if path.is_dir():
         pairs = filter(None, (find_idx(path, "train"), find_idx(path, "t10k")))
         return [
@@ -128,35 +162,19 @@ def _split(
 
     So no training picture can slip into it when files are added, deleted, renamed or copied.
     """
-    prints = np.array([_fingerprint(examples, at) for at in range(len(examples))])
+    prints = fingerprints.of(examples)
     if held_out is None:
-        numbered = Examples(prints, examples.labels, examples.classes)
-        kept, drawn = hold_out(numbered, TEST_SHARE, seed)
+        kept, drawn = hold_out(replace(examples, images=prints), TEST_SHARE, seed)
         held_out = " ".join(np.setdiff1d(drawn.images, kept.images))  # twins stay in training
         if not held_out:
             raise InputError(f"{path}: too few different examples to keep any back for testing")
-    held = np.isin(prints, held_out.split())
-    if not held.any():
+    is_held = np.isin(prints, held_out.split())
+    if not is_held.any():
         raise InputError(f"{path}: the pictures that this model was tested on are no longer there")
-    return examples.take(~held), examples.take(held), held_out
+    return examples.take(~is_held), examples.take(is_held), held_out
 
 
-def _fingerprint(examples: Examples, at: int) -> str:
-    if examples.files is None:
-        content = examples.images[at].tobytes()
-    else:
-        content = examples.files[at].read_bytes()
-    return hashlib.sha256(content).hexdigest()[:12]
-
-
-def _read_folders(
-    path: Path, digits: bool, longest: int, shape: tuple[int, ...] | None, skipped: list[str]
-) -> list[Examples]:
-    first, *others = folders.find_parts(path, skipped)
-    if not shape:
-        folders.check_levels(first)
-    tried = MNIST_SHAPE if digits else shape or folders.typical_shape(first, longest)
-    train = folders.read_pictures(first, tried, digits, skipped)
-    if not shape and all((image == image[..., :1]).all() for image in train.images):  # no colour
-        train = replace(train, images=train.images[..., :1].copy())
-    return [train, *(folders.read_pictures(part, train.shape, digits, skipped) for part in others)]
+def _by_lot(examples: Examples, prints: np.ndarray) -> np.ndarray:
+    is_held = np.array([int(one, 16) % 1000 for one in prints]) < 1000 * TEST_SHARE
+    kept = np.bincount(examples.labels[~is_held], minlength=len(examples.classes))
+    return is_held & (kept[examples.labels] >= FEWEST_TO_SPARE - 1)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.data.distortions import sample
+from mnist_cnn.handwriting.mass import centre_of_mass
 
 COLUMNS = np.arange(28, dtype=np.float32)
 ROWS = COLUMNS[:, None]
@@ -109,9 +110,7 @@ def with_line(image: np.ndarray, start: np.ndarray, end: np.ndarray, pen: float)
 
 def centred(image: np.ndarray) -> np.ndarray:
     """Move the centre of mass to the middle, where MNIST has it."""
-    mass = image.sum() + 1e-6
-    down = round(14 - float((image * ROWS).sum() / mass))
-    right = round(14 - float((image * COLUMNS).sum() / mass))
+    down, right = (round(14 - place) for place in centre_of_mass(image))
     canvas = np.zeros((56, 56), np.float32)
     canvas[14 + down : 42 + down, 14 + right : 42 + right] = image
     return canvas[14:42, 14:42]

@@ -13,3 +13,7 @@ class Design:
     shape: tuple[int, ...] = MNIST_SHAPE  # height, width, channels
     classes: tuple[str, ...] = DIGITS
     digits: bool = True  # pictures go through ink finding; otherwise they are only resized
+
+    @property
+    def classes_are_digits(self) -> bool:
+        return set(self.classes) <= set(DIGITS)

@@ -15,10 +15,11 @@ def convolution(
     filters: int,
     activation: Activation = tf.nn.relu,
     padding: str = "SAME",
+    stride: int = 1,
 ) -> tf.Tensor:
     with tf.variable_scope(name):
         kernels = tf.get_variable("weights", [size, size, x.shape[3], filters])
-        sums = tf.nn.conv2d(x, kernels, strides=1, padding=padding)
+        sums = tf.nn.conv2d(x, kernels, strides=stride, padding=padding)
         return remember(name, activation(add_biases(sums)))
 
 
@@ -42,9 +43,14 @@ def dropout(x: tf.Tensor, keep_prob: tf.Tensor) -> tf.Tensor:
         return tf.nn.dropout(x, rate=1 - keep_prob)
 
 
+def is_training() -> tf.Tensor:
+    """True in a training step, and False in prediction. Choose by it with `tf.where`."""
+    return tf.get_default_graph().get_tensor_by_name("training:0")
+
+
 def normalise(x: tf.Tensor) -> tf.Tensor:
     """Batch normalisation: subtract each channel's mean and divide by its standard deviation."""
-    training = x.graph.get_tensor_by_name("training:0")
+    training = is_training()
     channels = [x.shape[-1]]
     scale = tf.get_variable("scale", channels, initializer=tf.ones_initializer())
     shift = tf.get_variable("shift", channels, initializer=tf.zeros_initializer())

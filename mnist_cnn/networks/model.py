@@ -7,12 +7,9 @@ import numpy as np
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.data.dataset import Examples, as_rows
-from mnist_cnn.errors import InputError
 from mnist_cnn.networks.design import Design
 from mnist_cnn.networks.layers import LAYERS
 from mnist_cnn.networks.source import Network, network_of
-
-MAX_PARAMETERS = 300_000_000  # training needs 16 bytes for each
 
 
 class Layer(NamedTuple):
@@ -21,12 +18,12 @@ class Layer(NamedTuple):
     parameters: int
 
 
-def lecture_start(shape: list[int], **_: object) -> tf.Tensor:
+def lecture_initializer(shape: list[int], **_: object) -> tf.Tensor:
     return tf.fill(shape, 0.1) if len(shape) == 1 else tf.truncated_normal(shape, stddev=0.1)
 
 
-def he_start(shape: list[int], **_: object) -> tf.Tensor:
-    """He's rule: the more inputs a unit has, the smaller its weights. Biases start at zero."""
+def he_initializer(shape: list[int], **_: object) -> tf.Tensor:
+    """He initialisation: the more inputs a unit has, the smaller its weights. Biases are 0."""
     return tf.zeros(shape) if len(shape) == 1 else tf.variance_scaling_initializer(2.0)(shape)
 
 
@@ -36,9 +33,9 @@ class Model:
     ) -> None:
         """The network comes from the design's source file, unless another is given."""
         network = network or network_of(design)
-        start = he_start if he_init else lecture_start
+        initializer = he_initializer if he_init else lecture_initializer
         self.graph = tf.Graph()
-        with self.graph.as_default(), tf.variable_scope("", initializer=start):
+        with self.graph.as_default(), tf.variable_scope("", initializer=initializer):
             tf.set_random_seed(seed)
             self.x = tf.placeholder(tf.float32, [None, math.prod(design.shape)], name="x")
             self.keep_prob = tf.placeholder(tf.float32, [], name="keep_prob")
@@ -52,11 +49,6 @@ class Model:
                 for name, output in tf.get_collection(LAYERS)
             ]
             self.parameters = _count(tf.trainable_variables())
-        if self.parameters > MAX_PARAMETERS:
-            raise InputError(
-                f"{self.parameters:,} parameters is over the limit of {MAX_PARAMETERS:,};"
-                " lower `image_size` or `hidden`"
-            )
 
     def run(self, session: tf.Session, fetches: Any, images: np.ndarray) -> Any:
         """Feed some pictures, with dropout off. One picture gives two rows of results."""

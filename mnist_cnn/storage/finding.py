@@ -1,9 +1,11 @@
 """From what the user typed to one checkpoint on disk. docs/checkpoints.md shows a run's folder."""
 
 import glob
+import hashlib
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +14,7 @@ from mnist_cnn.errors import InputError
 from mnist_cnn.storage.record import Record, read_record
 
 NAME = "model.ckpt"
+SHIPPED = "shipped"
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
 ENDING = re.compile(r"\.(index|meta|json|graph|data-\d+-of-\d+|curves\.\w+)$")
 TABLE_SIGNATURE = bytes.fromhex("57fb808b247547db")  # the last bytes of a single-file checkpoint
@@ -23,6 +26,7 @@ class Checkpoint:
     prefix: Path  # TensorFlow's name for the files prefix.index and prefix.data-*
     record: Record
     named: Path = field(compare=False, repr=False)  # what the user typed
+    fingerprint: str = field(repr=False)  # it changes whenever the weights do
 
     def __str__(self) -> str:
         if self.prefix.parent == PRETRAINED:
@@ -37,14 +41,36 @@ class Checkpoint:
 def choose_checkpoint(named: str | Path | None, default: Path) -> Checkpoint:
     """The named model; or else the user's own; or, if they have trained none, the shipped one."""
     if named is not None:
-        return find_checkpoint(Path(named))
+        return find_checkpoint(named)
     trained = between_saves(default, lambda: _folders_model(default))
     return find_checkpoint(default if trained else PRETRAINED)
 
 
-def find_checkpoint(path: Path) -> Checkpoint:
-    """`path` is a folder, a prefix or any one of a checkpoint's files."""
+def find_checkpoint(name: str | Path) -> Checkpoint:
+    """`name` is a folder, a prefix, any one of a checkpoint's files, or the word shipped."""
+    path = PRETRAINED if name == SHIPPED else Path(name)
     return between_saves(folder_of(path), lambda: _find(path))
+
+
+def find_run(name: str, root: Path) -> Checkpoint:
+    """The same, but the bare name of a folder in `root` will do too."""
+    is_in_root = name != SHIPPED and not folder_of(Path(name)).exists() and (root / name).exists()
+    return find_checkpoint(root / name if is_in_root else name)
+
+
+def find_moved(prefix: Path, fingerprint: str | None) -> Checkpoint | None:
+    """The very model that was at `prefix`, even if a newer one has taken its place."""
+    for place in (prefix.parent, prefix, *prefix.parent.glob("previous-*")):
+        with suppress(InputError):
+            if (found := find_checkpoint(place)).fingerprint == fingerprint:
+                return found
+    return None
+
+
+def find_parent(record: Record) -> Checkpoint | None:
+    if record.parent == SHIPPED:
+        return find_checkpoint(SHIPPED)
+    return find_moved(Path(record.parent or "").expanduser(), record.parent_fingerprint)
 
 
 def between_saves(folder: Path, read: Callable[[], Result]) -> Result:
@@ -106,9 +132,12 @@ def _find(path: Path) -> Checkpoint:
         prefix = _folders_model(folder, wanted=_prefix_of(path).name)
     if prefix is None or prefix not in _prefixes(prefix.parent):
         raise InputError(f"{path}: no trained model here; train one first")
-    if not (prefix.is_file() or Path(f"{prefix}.index").is_file()):
+    index = prefix if prefix.is_file() else Path(f"{prefix}.index")  # with each tensor's checksum
+    if not index.is_file():
         raise InputError(f"{prefix}: damaged checkpoint: {prefix.name}.index is missing")
-    return Checkpoint(prefix, read_record(prefix), path)
+    return Checkpoint(
+        prefix, read_record(prefix), path, hashlib.sha256(index.read_bytes()).hexdigest()[:16]
+    )
 
 
 def _folders_model(folder: Path, wanted: str = "") -> Path | None:

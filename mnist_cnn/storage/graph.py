@@ -13,12 +13,14 @@ from mnist_cnn.errors import InputError
 from mnist_cnn.networks.layers import remember
 from mnist_cnn.networks.model import Model
 from mnist_cnn.networks.source import Network
+from mnist_cnn.networks.walking import upstream
 
 # None of these can touch a file, the network or Python. RandomUniform is dropout's dice.
 ARITHMETIC = frozenset(
     """
-    Placeholder PlaceholderWithDefault Const Identity StopGradient Cast RandomUniform
-    RandomStandardNormal Add AddN AddV2 BiasAdd Sub Mul RealDiv DivNoNan FloorDiv FloorMod Neg Abs
+    Placeholder PlaceholderWithDefault Const Identity IdentityN StopGradient Cast RandomUniform
+    TruncatedNormal RandomStandardNormal
+    Add AddN AddV2 BiasAdd Sub Mul RealDiv DivNoNan FloorDiv FloorMod Neg Abs
     Sign Floor Ceil Round Square SquaredDifference Sqrt Rsqrt Reciprocal Pow Exp Log Log1p Erf Erfc
     Sin Cos Maximum Minimum ClipByValue Sum Mean Max Min Prod Cumsum Greater GreaterEqual Less
     LessEqual Equal NotEqual LogicalAnd LogicalOr LogicalNot Select SelectV2 Relu Relu6 LeakyRelu
@@ -49,6 +51,10 @@ def store(model: Model) -> bytes:
             del node.input[:]
         elif node.op == "ReadVariableOp":
             rewrite(node, "Identity", T=tf.AttrValue(type=node.attr["dtype"].type))
+        elif (
+            "_gradient_op_type" in node.attr
+        ):  # a name that is new each time, and only for training
+            del node.attr["_gradient_op_type"]
 
     outputs = {LAYER + layer.name: layer.output for layer in model.layers} | {SCORES: model.logits}
     for name, tensor in outputs.items():
@@ -56,25 +62,23 @@ def store(model: Model) -> bytes:
         node.attr["T"].type = _type_of(tensor)
     graph = needed_for([*INPUTS, *model.variables, *outputs], graph)
     _check(graph)
-    for node in graph.node:
-        if node.op == "Placeholder" and node.name not in (*INPUTS, *model.variables):
-            raise InputError(
-                f"the network makes a placeholder, {node.name}, that nothing will feed"
-            )
     # Without the attributes that are at their defaults, an older TensorFlow can read it too.
     with tf.Graph().as_default():
         graph = tf.train.export_meta_graph(graph_def=graph, strip_default_attrs=True).graph_def
     return graph.SerializeToString(deterministic=True)
 
 
-def stored_network(content: bytes) -> Network:
-    """A stored graph, as a function that can stand in for a network's source file."""
+def stored_network(content: bytes, shapes: dict[str, tuple[int, ...]] | None = None) -> Network:
+    """A stored graph, as a function that can stand in for a network's source file.
+
+    `shapes` gives some of its variables other shapes than they had.
+    """
     try:
         graph = tf.GraphDef.FromString(content)  # only data, so far
     except DecodeError as error:
         raise InputError("its graph is damaged") from error
     _check(graph)
-    return partial(_build, graph)
+    return partial(_build, graph, shapes or {})
 
 
 def _check(graph: tf.GraphDef) -> None:
@@ -85,17 +89,25 @@ def _check(graph: tf.GraphDef) -> None:
         raise InputError(f"the network uses {names}; a model may hold only plain arithmetic")
 
 
-def _build(stored: tf.GraphDef, image: tf.Tensor, classes: int, keep_prob: tf.Tensor) -> tf.Tensor:
+def _build(
+    stored: tf.GraphDef,
+    shapes: dict[str, tuple[int, ...]],
+    image: tf.Tensor,
+    classes: int,
+    keep_prob: tf.Tensor,
+) -> tf.Tensor:
     inputs = {"image": image, "keep_prob": keep_prob, "training": tf.constant(False)}
     graph = tf.GraphDef(versions=stored.versions)
     for node in stored.node:
         if node.op == "Placeholder" and node.name not in INPUTS:
-            shape = tf.TensorShape(node.attr["shape"].shape)
+            shape = tf.TensorShape(shapes.get(node.name, node.attr["shape"].shape))
             start = tf.zeros(shape, tf.as_dtype(node.attr["dtype"].type))
             variable = tf.Variable(start, name=node.name, trainable=node.attr["_trainable"].b)
             inputs[node.name] = tf.convert_to_tensor(variable)
         # Devices, and attributes that begin with _, are instructions to TensorFlow: leave them out.
         attributes = {key: value for key, value in node.attr.items() if not key.startswith("_")}
+        if node.name in shapes:
+            del attributes["shape"]
         graph.node.add(name=node.name, op=node.op, input=node.input, attr=attributes)
 
     layers = [node.name for node in graph.node if node.name.startswith(LAYER)]
@@ -110,15 +122,14 @@ def _build(stored: tf.GraphDef, image: tf.Tensor, classes: int, keep_prob: tf.Te
 
 def needed_for(names: list[str], graph: tf.GraphDef) -> tf.GraphDef:
     """Without the nodes that these do not depend on. TensorFlow's own function is deprecated."""
-    inputs = {node.name: node.input for node in graph.node}
-    needed, waiting = set(), list(names)
-    while waiting:
-        name = waiting.pop().lstrip("^").partition(":")[0]  # ^node and node:1 both mean node
-        if name not in needed:
-            needed.add(name)
-            waiting += inputs[name]
+    inputs = {node.name: [node_name(tensor) for tensor in node.input] for node in graph.node}
+    needed = upstream(names, inputs.__getitem__)
     nodes = [node for node in graph.node if node.name in needed]
     return tf.GraphDef(node=nodes, versions=graph.versions)
+
+
+def node_name(tensor: str) -> str:
+    return tensor.lstrip("^").partition(":")[0]  # ^node and node:1 both mean node
 
 
 def rewrite(node: tf.NodeDef, operation: str, **attributes: tf.AttrValue) -> None:

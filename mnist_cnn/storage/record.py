@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
+from mnist_cnn.data import fingerprints
 from mnist_cnn.data.dataset import Dataset
 from mnist_cnn.data.sources import load_data, with_own
 from mnist_cnn.errors import InputError
@@ -15,8 +17,7 @@ from mnist_cnn.files import without_home
 from mnist_cnn.networks.design import Design
 from mnist_cnn.settings import DEFAULTS, LAYER_DEFAULTS, NETWORKS, Choices, checked
 
-ENOUGH_NON_DIGITS = 200_000
-FORMAT = 2  # docs/checkpoints.md describes each one; every later release must still read them
+FORMAT = 3  # docs/checkpoints.md describes each one; every later release must still read them
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,16 @@ class Record:
     temperature: float = 1.0  # scores are divided by this, so that confidence means what it says
     graph: str | None = None  # the stored graph's SHA-256; None in format 1, which has no graph
     parent: str | None = None  # the model that this one started from
-    parent_can_doubt: bool = False
+    parent_fingerprint: str | None = None  # which tells it from another model at the same path
+    before: list[float | None] | None = None  # the parent's scores: see training/report.py
+    lost_data: bool = False  # the parent's data was missing, so `data` is not its usual data
     own_data: list[str] = field(default_factory=list)  # examples that were mixed into `data`
     held_out: str | None = field(default=None, repr=False)  # see data/sources.py
-
-    @property
-    def can_doubt(self) -> bool:
-        """Whether it has seen enough non-digits, and learned well enough, to find digits itself."""
-        seen = self.settings.get("non_digits", 0) * self.settings.get("batch_size", 0) * self.step
-        has_learned = seen >= ENOUGH_NON_DIGITS or self.parent_can_doubt
-        return has_learned and not self.data and (self.test_accuracy or 0) > 0.99
+    known_by: str = field(default="", repr=False)  # see data/fingerprints.py
+    tested: int | None = None  # how many pictures `test_accuracy` is from
+    code: str | None = None  # a fingerprint of the whole network, with its starting weights
+    # For each class, thumbnails of the user's own drawings: see handwriting/likeness.py.
+    taught: dict[str, list[str]] = field(default_factory=dict, repr=False)
 
     def choices(self) -> Choices:
         """The value that each setting had in this run."""
@@ -75,11 +76,22 @@ class Record:
         if source and not Path(source).expanduser().exists():
             raise InputError(f"{source}: this model's data is gone; give its new place as `data`")
         data = load_data(
-            source, design.digits, self.image_size, self.seed, design.shape, self.held_out
+            source,
+            design.digits,
+            self.image_size,
+            self.seed,
+            design.shape,
+            self.held_out,
+            design.classes,
         )
-        if (data.train.shape, data.train.classes) != (design.shape, design.classes):
+        if data.train.shape != design.shape or not set(data.train.classes) <= set(design.classes):
             raise InputError(f"{source}: its picture size or classes differ from the saved model's")
+        data = data.relabelled(design.classes)
         return with_own(data, self.own_data) if self.own_data and with_own_data else data
+
+    def is_own_data(self, prints: np.ndarray) -> bool:
+        """Whether pictures with these fingerprints are the model's data, wherever that now is."""
+        return fingerprints.share_found(self.held_out or self.known_by, prints) > 0.5
 
 
 def write_record(prefix: Path, record: Record) -> None:
@@ -99,6 +111,8 @@ def read_record(prefix: Path) -> Record:
             raise ValueError(f"it has format {version}, which needs a newer mnist-cnn")
         record = msgspec.convert(fields, Record)  # checks the type of every field
         _check(record, version)
+        if record.settings.get("muon"):  # format 2 had it as a number, beside Adam
+            record.settings["optimizer"] = "muon"
     except (ValueError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: cannot read this record: {error}") from error
     return record

@@ -49,7 +49,7 @@ def set_aside(folder: Path) -> Path | None:
     """Move the folder's unfinished run, if it has one, into a folder of its own."""
     if not saves(folder):
         return None
-    place = _after_the_last(folder, "stopped-")
+    place = after_the_last(folder, "stopped-")
     move_saves(folder, place)
     return place
 
@@ -57,7 +57,7 @@ def set_aside(folder: Path) -> Path | None:
 def move_saves(source: Path, target: Path) -> None:
     (target / "unfinished").mkdir(parents=True, exist_ok=True)
     for prefix in saves(source):
-        patiently(prefix.parent.rename)(_after_the_last(target / "unfinished", ""))
+        patiently(prefix.parent.rename)(after_the_last(target / "unfinished", ""))
     with suppress(OSError):  # they may hold other things too
         (source / "unfinished").rmdir()
         source.rmdir()
@@ -66,7 +66,7 @@ def move_saves(source: Path, target: Path) -> None:
 def save_unfinished(folder: Path, write: Writer) -> None:
     older = saves(folder)
     (folder / "unfinished").mkdir(exist_ok=True)
-    _create(folder, _after_the_last(folder / "unfinished", ""), write)
+    _create(folder, after_the_last(folder / "unfinished", ""), write)
     for prefix in older:
         _remove(folder, prefix.parent)
 
@@ -75,7 +75,7 @@ def save_finished(folder: Path, write: Writer) -> Path | None:
     """Make this the folder's model. Returns where the one before it was set aside."""
     previous = None
     if old_files := files_of(folder / NAME):
-        previous = _after_the_last(folder, "previous-")
+        previous = after_the_last(folder, "previous-")
         _create(folder, previous, lambda prefix: _copy(old_files, prefix.parent))
     try:
         _create(folder, folder / "finished", write)  # from here on, readers get the new model
@@ -141,7 +141,7 @@ def _scratch(folder: Path) -> Path:
     return folder / f"{SCRATCH}-{uuid.uuid4().hex[:8]}"
 
 
-def _after_the_last(folder: Path, stem: str) -> Path:
+def after_the_last(folder: Path, stem: str) -> Path:
     """`stem` and a number higher than any other there, so that the numbers give the order."""
     endings = (path.name.removeprefix(stem) for path in folder.glob(f"{stem}*"))
     numbers = itertools.chain([0], map(int, filter(str.isdecimal, endings)))

@@ -37,6 +37,8 @@ def _read(prefix: str) -> Weights | None:
     try:
         reader = tf.train.load_checkpoint(prefix)
         return {name: reader.get_tensor(name) for name in reader.get_variable_to_shape_map()}
+    except tf.errors.ResourceExhaustedError as error:
+        raise MemoryError from error
     except (tf.errors.OpError, RuntimeError, ValueError, IndexError):
         return None
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import tensorflow.compat.v1 as tf
+from scipy.optimize import minimize_scalar
 
 from mnist_cnn.by_hand import softmax
 from mnist_cnn.data.dataset import Examples
@@ -15,20 +16,18 @@ from mnist_cnn.networks.model import Model
 from mnist_cnn.training.batches import Batches
 from mnist_cnn.training.recipes import Recipe
 
-NON_DIGITS_IN_USE = 0.08  # people show it far fewer than training does
-TEMPERATURES = np.arange(30, 501) / 100
+TEMPERATURES = 0.2, 5.0  # the lowest and the highest
 PHOTO_BATCHES = 10
 
 
 def fit_temperature(
     model: Model, session: tf.Session, examples: Examples, recipe: Recipe, seed: int
 ) -> float:
-    """The temperature that best explains training digits under distortions not seen before."""
+    """The temperature that best explains held-out digits, made hard by distortions."""
     if not recipe.label_smoothing:
         return 1.0
     hard = replace(recipe, batch_size=100, styles=True, distortion=1.0, steps=1000)
-    hard = replace(hard, non_digits=min(recipe.non_digits, NON_DIGITS_IN_USE))
-    count = int(np.clip(recipe.steps // 100, 10, 100))  # better models make fewer mistakes to go by
+    count = int(np.clip(recipe.steps // 100, 15, 100))  # better models make fewer mistakes to go by
     return _best(*_scores(model, session, Batches(examples, hard, seed + 1), count))
 
 
@@ -58,10 +57,5 @@ def _scores(
 
 
 def _best(scores: np.ndarray, truth: np.ndarray) -> float:
-    """The loss falls and then rises, so stop where it turns."""
-    best, lowest = TEMPERATURES[0], np.inf
-    for temperature in TEMPERATURES:
-        if (loss := cross_entropy(scores / temperature, truth)) > lowest:
-            break
-        best, lowest = temperature, loss
-    return float(best)
+    best = minimize_scalar(lambda t: cross_entropy(scores / t, truth), bounds=TEMPERATURES)
+    return round(float(best.x), 2)

@@ -41,4 +41,7 @@ def _is_the_recipes_own(name: str, choices: Choices) -> bool:
     if name not in ("learning_rate", "batch_size"):
         return False
     without = {other: value for other, value in choices.items() if other != name}
-    return getattr(make_recipe(without, digits=True), name) == choices[name]
+    return (
+        getattr(make_recipe(choices.get("recipe", "full"), "digits", without), name)
+        == choices[name]
+    )

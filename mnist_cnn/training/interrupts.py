@@ -1,7 +1,35 @@
-"""Ctrl-C stops a run, but must not cut its save short."""
+"""Ctrl-C, a polite kill or a closed terminal stops a run, but must not cut its save short."""
 
+import _thread
+import ctypes
 import signal
+import sys
 import threading
+import time
+
+SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+WINDOWS_CLOSE_EVENT = 2
+WINDOWS_PATIENCE = 5  # seconds, after which it ends the program
+_handlers: list[object] = []  # Windows keeps only a pointer, so Python must keep the function
+
+
+def treat_closing_as_ctrl_c() -> None:
+    for number in SIGNALS[1:]:
+        if signal.getsignal(number) is signal.SIG_DFL:  # but nohup asks us to go on
+            signal.signal(number, signal.default_int_handler)
+    if sys.platform == "win32":
+
+        @ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)
+        def on_event(event: int) -> bool:
+            if event == WINDOWS_CLOSE_EVENT:
+                _thread.interrupt_main()
+                time.sleep(WINDOWS_PATIENCE)  # the program ends as soon as this returns
+            return False
+
+        _handlers.append(on_event)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(on_event, True)
 
 
 class Interrupts:
@@ -14,7 +42,7 @@ class Interrupts:
     def __enter__(self) -> None:
         if threading.current_thread() is not threading.main_thread():
             return  # only the main thread gets signals
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in SIGNALS:
             if signal.getsignal(number) is signal.default_int_handler:
                 signal.signal(number, self._handle)
                 self._taken.append(number)

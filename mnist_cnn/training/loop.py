@@ -23,14 +23,13 @@ class Trainer:
             self.global_step = tf.train.create_global_step()
 
             with tf.name_scope("loss"):
-                self.loss = tf.losses.softmax_cross_entropy(
+                tf.losses.softmax_cross_entropy(
                     self.y, model.logits, label_smoothing=recipe.label_smoothing
                 )
+                self.loss = tf.losses.get_total_loss()  # that, and any regularisers
             with tf.name_scope("accuracy"):
                 right = tf.equal(tf.argmax(model.logits, 1), tf.argmax(self.y, 1))
-                is_labelled = tf.floor(tf.reduce_max(self.y, 1))  # 0 for a non-digit
-                right_answers = tf.reduce_sum(tf.cast(right, tf.float32) * is_labelled)
-                self.accuracy = right_answers / tf.reduce_sum(is_labelled)
+                self.accuracy = tf.reduce_mean(tf.cast(right, tf.float32))
             with tf.name_scope("train"):
                 self.train_step = minimize(self.loss, self.rate, recipe)
             self.initializer = tf.global_variables_initializer()

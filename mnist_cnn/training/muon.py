@@ -2,11 +2,13 @@
 
 A kernel's gradient is mostly a few strong directions, in which many filters would move alike.
 Muon gives every direction the same length, so the filters learn different things sooner.
+It is used for the kernels of convolutions. Dense layers would take too long, and keep Adam.
 """
 
 import tensorflow.compat.v1 as tf
 
 MOMENTUM = 0.85
+LONGER = 28.0  # an orthogonal matrix has small entries, so its step is this many times the rate
 NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315  # the authors' polynomial
 ROUNDS = 5
 
@@ -19,7 +21,8 @@ def muon_step(kernels: tf.Variable, gradient: tf.Tensor, rate: tf.Tensor) -> tf.
     faster = velocity.assign(MOMENTUM * velocity + gradient)
     direction = gradient + MOMENTUM * faster  # Nesterov's look ahead
     matrix = tf.reshape(direction, [-1, kernels.shape[-1]])  # [inputs, filters]
-    return tf.group(kernels.assign_sub(rate * tf.reshape(orthogonal(matrix), kernels.shape)))
+    step = LONGER * rate * tf.reshape(orthogonal(matrix), kernels.shape)
+    return tf.group(kernels.assign_sub(step))
 
 
 def orthogonal(matrix: tf.Tensor) -> tf.Tensor:

@@ -25,8 +25,8 @@ def minimize(loss: tf.Tensor, rate: tf.Tensor, recipe: Recipe) -> tf.Operation:
         for variable, gradient in zip(variables, gradients, strict=True):
             if gradient is None:  # the loss does not depend on this variable
                 continue
-            if recipe.muon and variable.shape.rank == 4:  # a convolution's kernels
-                updates.append(muon_step(variable, gradient, recipe.muon * rate))
+            if recipe.optimizer == "muon" and variable.shape.rank == 4:  # a convolution's kernels
+                updates.append(muon_step(variable, gradient, rate))
             else:
                 optimizer = optimizer_for(variable, rate, recipe)
                 updates.append(optimizer.apply_gradients([(gradient, variable)]))

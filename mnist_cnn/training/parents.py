@@ -1,32 +1,23 @@
 """Going on from a finished model, the parent, with or without examples of the user's own."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from mnist_cnn.data import fingerprints
 from mnist_cnn.data.dataset import DIGITS, Dataset
+from mnist_cnn.data.sources import load_data, read_parts
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import without_home
 from mnist_cnn.settings import LAYER_DEFAULTS, Choices
-from mnist_cnn.storage.finding import PRETRAINED, Checkpoint, find_checkpoint
+from mnist_cnn.storage.finding import PRETRAINED, SHIPPED, Checkpoint, find_run
 from mnist_cnn.storage.record import Record
-from mnist_cnn.training.recipes import Recipe, make_recipe
-
-INHERITED = (
-    "label_smoothing",
-    "non_digits",
-    "photo_distortion",
-    "mirror",
-    "validation",
-    "keep_prob",
-)
 
 
-def find_parent(choices: Choices, folder: Path, root: Path) -> Checkpoint:
+def choose_parent(choices: Choices, folder: Path, root: Path) -> Checkpoint:
     name = choices["start_from"]
-    is_in_root = not Path(name).exists() and (root / name).exists()
-    parent = find_checkpoint(
-        PRETRAINED if name == "shipped" else root / name if is_in_root else Path(name)
-    )
+    parent = find_run(name, root)
     if parent.record.recipe and parent.record.test_accuracy is None:
         raise InputError(f"{name}: that run is unfinished; finish it first with `resume`")
     if parent.prefix.parent.resolve() == folder.resolve():
@@ -39,34 +30,77 @@ def find_parent(choices: Choices, folder: Path, root: Path) -> Checkpoint:
     return parent
 
 
-def child_of(parent: Checkpoint, choices: Choices) -> tuple[Record, Recipe, Dataset]:
+def child_of(parent: Checkpoint, choices: Choices) -> tuple[Record, Dataset]:
     """The child keeps its parent's usual data. The user's examples are mixed into that."""
-    old, design = parent.record, parent.record.design
-    usual, held_out = old.data, old.held_out
-    own = [source for source in old.own_data if Path(source).expanduser().exists()]
+    old, is_shipped = parent.record, parent.prefix.parent == PRETRAINED
     given = [without_home(choices["data"])] if "data" in choices else []
-    if usual and not Path(usual).expanduser().exists():  # as when a model has been handed in
-        if design.digits and design.classes == DIGITS:
-            usual, held_out = None, ""
-        elif given:
-            usual, held_out = given.pop(), None
-    own = [source for source in dict.fromkeys(own + given) if source != usual]
-
-    settings = {"recipe": "tune", "model": design.network} | choices
-    inherited = {name: old.settings.get(name, getattr(Recipe, name)) for name in INHERITED}
-    recipe = make_recipe(settings, design.digits, overrides=inherited)
+    own = [] if is_shipped else old.own_data  # the included model's are not included
+    notes = [f"{path} is missing, so what it taught may fade." for path in own if _is_gone(path)]
     record = Record(
-        design=design,
-        recipe=settings["recipe"],
-        settings=asdict(recipe),
-        data=usual,
-        own_data=own,
-        held_out=held_out,
+        design=old.design,
+        data=old.data,
+        held_out=old.held_out,
         image_size=old.image_size,
-        seed=choices.get("seed", old.seed),
+        seed=old.seed,
         temperature=old.temperature,
-        parent="shipped" if parent.prefix.parent == PRETRAINED else without_home(parent.prefix),
-        parent_can_doubt=old.can_doubt,
+        taught=old.taught,
+        lost_data=old.lost_data,
+        parent=SHIPPED if is_shipped else without_home(parent.prefix),
+        parent_fingerprint=parent.fingerprint,
     )
-    data = replace(record, seed=old.seed).load_data()
-    return replace(record, held_out=data.held_out), recipe, data
+    if old.data and given and given != [old.data] and _is_usual_data(given[0], old):  # it has moved
+        record = replace(record, data=given[0])
+    elif old.data and _is_gone(old.data):  # as when a model has been handed in
+        record = _without_usual_data(record, given)
+        instead = "your pictures" if record.data else "MNIST"
+        notes.append(
+            f"{old.data}, which this model was trained on, is missing. With {instead} in its place,"
+            " the model may forget what it knew, and that cannot be measured."
+        )
+    own = [
+        path for path in dict.fromkeys(own + given) if path != record.data and not _is_gone(path)
+    ]
+    if given and _is_gone(given[0]):
+        raise InputError(f"{choices['data']}: no such file or folder")
+
+    data = replace(record, own_data=own).load_data()
+    record = replace(
+        record,
+        design=replace(record.design, classes=data.train.classes),
+        own_data=own,
+        seed=choices.get("seed", old.seed),
+    )
+    return record, replace(data, notes=(*notes, *data.notes))
+
+
+def _without_usual_data(record: Record, given: list[str]) -> Record:
+    design = record.design
+    if design.digits and set(DIGITS) <= set(design.classes):
+        return replace(record, data=None, held_out="")
+    if not given:
+        return record  # loading it will say that it is gone
+    data = load_data(given[0], design.digits, None, record.seed, design.shape)
+    classes = design.classes + tuple(
+        name for name in data.train.classes if name not in design.classes
+    )
+    design = replace(design, classes=classes)
+    return replace(
+        record,
+        design=design,
+        data=given[0],
+        held_out=data.held_out,
+        image_size=None,
+        lost_data=True,
+    )
+
+
+def _is_usual_data(source: str, old: Record) -> bool:
+    design = old.design
+    parts = read_parts(
+        Path(source).expanduser(), design.digits, None, design.shape, design.classes, []
+    )
+    return old.is_own_data(np.concatenate([fingerprints.of(part) for part in parts]))
+
+
+def _is_gone(path: str) -> bool:
+    return not Path(path).expanduser().exists()

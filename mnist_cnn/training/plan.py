@@ -4,8 +4,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
-from mnist_cnn.data.dataset import DIGITS, Dataset
+from mnist_cnn.data.dataset import Dataset
 from mnist_cnn.data.sources import load_data, with_validation
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import without_home
@@ -15,7 +16,7 @@ from mnist_cnn.storage import finding
 from mnist_cnn.storage.finding import Checkpoint
 from mnist_cnn.storage.record import Record
 from mnist_cnn.training.folders import new_folder, saved_folder
-from mnist_cnn.training.parents import child_of, find_parent
+from mnist_cnn.training.parents import child_of, choose_parent
 from mnist_cnn.training.recipes import Recipe, make_recipe
 
 
@@ -33,18 +34,19 @@ class Plan:
 def make_plan(choices: Choices, root: Path = Path("checkpoints")) -> Plan:
     """Check everything, and write nothing. `root` is where runs go unless a folder is named."""
     choices = checked(choices)
+    if choices.get("checkpoint") == finding.SHIPPED:
+        raise InputError("the included model is never replaced; to go on from it, use `start_from`")
     default = saved_folder(choices, root) if choices.get("resume") else new_folder(choices, root)
     folder = finding.folder_of(Path(choices.get("checkpoint", default)))
-    if choices.get("resume"):
-        plan = _resumed_plan(choices, folder)
-    elif "start_from" in choices:
-        parent = find_parent(choices, folder, root)
-        record, recipe, data = child_of(parent, choices)
-        plan = Plan(folder, data, recipe, record, DEFAULTS | choices, parent=parent)
-    else:
-        plan = _new_plan(choices, folder)
+    plan = (
+        _resumed_plan(choices, folder)
+        if choices.get("resume")
+        else _new_plan(choices, folder, root)
+    )
     if plan.recipe.mirror and plan.record.design.digits:
         raise InputError("`mirror` would turn digits into other things; leave it out")
+    if plan.recipe.distortion and not plan.record.design.digits:
+        raise InputError("`distortion` applies only to handwritten digits")
     return replace(plan, data=with_validation(plan.data, plan.recipe.validation, plan.record.seed))
 
 
@@ -58,7 +60,24 @@ def check_same(choices: Choices, record: Record) -> None:
             )
 
 
-def _new_plan(choices: Choices, folder: Path) -> Plan:
+def _new_plan(choices: Choices, folder: Path, root: Path) -> Plan:
+    parent = choose_parent(choices, folder, root) if "start_from" in choices else None
+    record, data = child_of(parent, choices) if parent else _from_scratch(choices)
+    name = choices.get("recipe", "tune" if parent else "full")
+    is_mirrored = {"mirror": True} if parent and parent.record.settings.get("mirror") else {}
+    recipe = make_recipe(name, _kind_of(data), is_mirrored | choices, len(data.train))
+    record = replace(
+        record,
+        recipe=name,
+        settings=asdict(recipe),
+        held_out=data.held_out,
+        known_by=data.known_by,
+        taught=_with_thumbnails(record.taught, data),
+    )
+    return Plan(folder, data, recipe, record, DEFAULTS | choices, parent=parent)
+
+
+def _from_scratch(choices: Choices) -> tuple[Record, Dataset]:
     settings = DEFAULTS | choices
     source, network, size = settings["data"], settings["model"], choices.get("image_size")
     if settings["recipe"] == "tune":
@@ -71,12 +90,8 @@ def _new_plan(choices: Choices, folder: Path) -> Plan:
         raise InputError(f"{network}: no such file")
 
     data = load_data(source, settings["digits"], size, settings["seed"])
-    photos = len(data.train) if data.train.files is not None and not data.digits else 0
-    if photos and not {"model", *LAYER_DEFAULTS} & set(choices):
+    if _kind_of(data) == "photos" and not {"model", *LAYER_DEFAULTS} & set(choices):
         network = "photos"
-    recipe = make_recipe({**choices, "model": network}, data.digits, photos)
-    if data.train.classes != DIGITS:  # then one of our non-digits might be one of their classes
-        recipe = replace(recipe, non_digits=0.0)
     design = Design(
         network=network if network in NETWORKS else without_home(network),
         options={name: choices[name] for name in LAYER_DEFAULTS if name in choices},
@@ -84,16 +99,26 @@ def _new_plan(choices: Choices, folder: Path) -> Plan:
         classes=data.train.classes,
         digits=data.digits,
     )
-    record = Record(
-        design=design,
-        recipe=settings["recipe"],
-        settings=asdict(recipe),
-        data=source and without_home(source),
-        image_size=size,
-        seed=settings["seed"],
-        held_out=data.held_out,
-    )
-    return Plan(folder, data, recipe, record, settings)
+    source = source and without_home(source)
+    return Record(design, data=source, image_size=size, seed=settings["seed"]), data
+
+
+def _kind_of(data: Dataset) -> str:
+    return "digits" if data.digits else "other" if data.train.files is None else "photos"
+
+
+def _with_thumbnails(taught: dict[str, list[str]], data: Dataset) -> dict[str, list[str]]:
+    """The user's own drawings, the newest first. Data sets that came as arrays are not theirs."""
+    taught = dict(taught)
+    for drawings in (data.train, data.own):
+        if data.digits and drawings and drawings.files is not None:
+            from mnist_cnn.handwriting.likeness import MOST_REMEMBERED, thumbnail  # needs SciPy
+
+            for label in np.unique(drawings.labels):
+                images, name = drawings.images[drawings.labels == label], drawings.classes[label]
+                new = [thumbnail(image) for image in images[-MOST_REMEMBERED:]]
+                taught[name] = list(dict.fromkeys(new + taught.get(name, [])))[:MOST_REMEMBERED]
+    return taught
 
 
 def _resumed_plan(choices: Choices, folder: Path) -> Plan:
@@ -115,6 +140,11 @@ def _resumed_plan(choices: Choices, folder: Path) -> Plan:
     if "data" in choices:
         record = record.with_data_at(choices["data"])
     data = record.load_data()
+    is_other_data = record.known_by and not set(record.known_by.split()) & set(
+        data.known_by.split()
+    )
+    if is_other_data or data.train.classes != record.design.classes:
+        raise InputError("these are not the pictures that this run was trained on; see `data`")
     record = replace(record, held_out=data.held_out)
     if _both_files(record.design.network, choices):
         design = replace(record.design, network=without_home(choices["model"]))

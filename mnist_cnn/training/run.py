@@ -13,6 +13,7 @@ import numpy as np
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.errors import InputError
+from mnist_cnn.networks.describing import fingerprint_of
 from mnist_cnn.networks.sessions import faster_precision, fill, open_session
 from mnist_cnn.storage import graph, saving
 from mnist_cnn.storage.curves import Point, Step, average, read_curves, write_curves
@@ -20,17 +21,22 @@ from mnist_cnn.storage.finding import Checkpoint, find_checkpoint
 from mnist_cnn.storage.loading import check_fit
 from mnist_cnn.storage.record import write_record
 from mnist_cnn.storage.weights import write_weights
-from mnist_cnn.training.final import scores_of, temperature_of
+from mnist_cnn.training.final import in_float32, scores_of, temperature_of
 from mnist_cnn.training.held_out import HELD_OUT_EVERY, is_due, sample, with_held_out
 from mnist_cnn.training.interrupts import Interrupts
 from mnist_cnn.training.loop import Trainer
-from mnist_cnn.training.memory import check_memory
 from mnist_cnn.training.plan import Plan
-from mnist_cnn.training.report import before_and_after, overfitting
+from mnist_cnn.training.report import Command, about_the_replaced, before_and_after, overfitting
 from mnist_cnn.training.start import build_model
 from mnist_cnn.training.tensorboard import Board
 
 DIVERGED = 1000  # a loss this high is far beyond even a random start
+
+
+class Diverged(InputError):
+    def __init__(self, sign: str, step: Step | None = None) -> None:
+        super().__init__(f"training diverged: {sign}. No model was replaced; lower `learning_rate`")
+        self.step = step
 
 
 class Run:
@@ -42,12 +48,13 @@ class Run:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.model, weights = build_model(plan)
-        check_memory(self.model, plan)
         self._graph = graph.store(self.model)
         self.record = replace(
             plan.record,
             precision=plan.settings["precision"] or faster_precision(),
             parameters=self.model.parameters,
+            code=plan.record.code or fingerprint_of(self.model),
+            tested=len(plan.data.test),
             graph=hashlib.sha256(self._graph).hexdigest(),
         )
         self.trainer = Trainer(self.model, plan.recipe)
@@ -57,14 +64,18 @@ class Run:
             self._weights_saver = tf.train.Saver(self.model.variables, max_to_keep=None)
 
         self.curves = read_curves(plan.resumed.prefix) if plan.resumed else []
-        self._held_out = sample(plan.data.validation or plan.data.test, plan.recipe)
+        self._held_out = plan.data.validation and sample(plan.data.validation, plan.recipe)
         self.session = open_session(self.model.graph, self.record.precision)
         self.session.run(self.trainer.initializer)
         if weights:
             stored = everything if plan.resumed else self.model.variables
             check_fit(stored, weights)
             fill(self.session, stored, weights)
-        self._before = scores_of(self.model, self.session, plan) if plan.parent else None
+        if plan.parent:
+            with in_float32(self.model, self.session) as session:
+                self.record = replace(
+                    self.record, before=list(scores_of(self.model, session, plan))
+                )
         self.report: list[str] = []  # what to tell the student, once it has finished
 
         self.set_aside: Path | None = None  # where the folder's unfinished run went
@@ -94,7 +105,7 @@ class Run:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         with self._clean_up:
             self._interrupts.ignore = True
-            has_failed = kind is not None and issubclass(kind, InputError | OSError)
+            has_failed = kind is not None and issubclass(kind, InputError)
             if not has_failed and self.step > self._saved_step:
                 self._save()
 
@@ -115,7 +126,7 @@ class Run:
         data = self.plan.data
         for step in self.trainer.steps(self.session, data.train, self.record.seed, data.own):
             if not step.loss < DIVERGED:  # written so that it also catches NaN
-                raise _diverged(f"the loss reached {step.loss:,.0f} at step {step.step:,}")
+                raise Diverged(f"the loss reached {step.loss:,.0f} at step {step.step:,}", step)
             recent.append(step)
             if is_due(step.step, total, every=1):
                 self._add_to_curves(average(recent))
@@ -134,13 +145,11 @@ class Run:
         if self.step < self.plan.recipe.steps:
             raise RuntimeError("this run has steps left, so it cannot be finished yet")
         self._check_weights()
-        scores = scores_of(self.model, self.session, self.plan)
-        temperature = temperature_of(self.model, self.session, self.plan)
+        with in_float32(self.model, self.session) as session:
+            scores = scores_of(self.model, session, self.plan)
+            temperature = temperature_of(self.model, session, self.plan)
         self.record = replace(self.record, temperature=temperature)
-        if self._before:
-            held_out = None if self.plan.data.own_test is None else len(self.plan.data.own_test)
-            usual = "its usual test pictures" if self.record.data else "MNIST's test digits"
-            self.report += before_and_after(self._before, scores, usual, held_out)
+        self.report += before_and_after(self.record, scores, self.plan.data.own_test)
         if warning := overfitting(self.curves):
             self.report.append(warning)
         self._interrupts.ignore = True  # it is nearly done
@@ -149,8 +158,12 @@ class Run:
         self._saved_step = self.step
         return find_checkpoint(self.plan.folder)
 
+    def closing_notes(self, checkpoint: Checkpoint, command: Command) -> list[str]:
+        replaced = about_the_replaced(checkpoint, self.previous, command) if self.previous else []
+        return self.report + replaced
+
     def _add_to_curves(self, point: Point) -> None:
-        if is_due(point.step, self.plan.recipe.steps, every=HELD_OUT_EVERY):
+        if self._held_out and is_due(point.step, self.plan.recipe.steps, every=HELD_OUT_EVERY):
             point = with_held_out(point, self.model, self.session, self._held_out, self.plan.recipe)
         self.curves.append(point)
         if self.board:
@@ -166,9 +179,9 @@ class Run:
         images = self.plan.data.train.images
         scores = self.model.scores(self.session, images[:: len(images) // 100 + 1])
         if not np.abs(scores).max() < 100 * DIVERGED:
-            raise _diverged(f"the scores reached {np.abs(scores).max():.3g}")
+            raise Diverged(f"the scores reached {np.abs(scores).max():.3g}")
         if np.ptp(scores, axis=0).max() < 1e-6:
-            raise _diverged("every picture gets the same scores")
+            raise Diverged("every picture gets the same scores")
 
     def _write(self, saver: tf.train.Saver, test_accuracy: float | None, prefix: Path) -> None:
         write_weights(prefix, saver, self.session)
@@ -177,7 +190,3 @@ class Run:
         seconds = round(time.monotonic() - self._started, 1)
         record = replace(self.record, step=self.step, test_accuracy=test_accuracy, seconds=seconds)
         write_record(prefix, record)
-
-
-def _diverged(sign: str) -> InputError:
-    return InputError(f"training diverged: {sign}. No model was replaced; lower `learning_rate`")

@@ -11,7 +11,8 @@ from mnist_cnn.errors import InputError
 
 PIXELS = 28 * 28
 LABEL = re.compile(r"labels?|class|target|y|digit|category|标签")
-ROW_NUMBER = re.compile(r"|unnamed: ?\d+|index|idx|row|(image_?)?id")
+ID = re.compile(r"(image|img|row)?[_ ]?id")
+ROW_NUMBER = re.compile(rf"|unnamed: ?\d+|index|idx|row|{ID.pattern}")
 PIXEL = re.compile(r"[a-z_. ]*(\d+)(?:[x_](\d+))?")  # pixel7, 7, or row and column as in 1x7
 
 

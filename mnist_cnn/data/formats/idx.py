@@ -11,11 +11,15 @@ import numpy as np
 from mnist_cnn.data.checking import check_size
 from mnist_cnn.errors import InputError
 
+GZIP = b"\x1f\x8b"  # the first bytes of a gzipped file
+
 
 def read_idx(path: Path, dimensions: int) -> np.ndarray:
     expected = bytes([0, 0, 8, dimensions])
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        with path.open("rb") as raw:
+            # Browsers unpack these files, or drop their .gz, so the name does not tell.
+            file = gzip.open(raw) if raw.peek(2).startswith(GZIP) else raw  # noqa: SIM115
             if (magic := file.read(4)) != expected:
                 raise InputError(
                     f"{path}: wrong magic number 0x{magic.hex()}, not 0x{expected.hex()}"
@@ -39,7 +43,8 @@ def find_idx(folder: Path, part: str) -> list[Path]:
             path
             for ending in ("", ".gz")
             for name in ([part, "test"] if part == "t10k" else [part])
-            for path in folder.glob(f"*{name}-{kind}[-.]idx?-ubyte{ending}")
+            for inside in ("", "*ubyte*/")  # unpacking may give each file a folder of its own
+            for path in folder.glob(f"{inside}*{name}-{kind}[-.]idx?-ubyte{ending}")
             if path.is_file()
         )
         for kind in ("images", "labels")

@@ -12,14 +12,14 @@ from mnist_cnn.data.checking import check_size, labelled
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.errors import InputError
 
-KINDS = {"x": "x|images?|imgs|data|features|arr0", "y": "y|labels?|targets?|arr1"}
+KINDS = {"x": "x|images?|imgs|data|features", "y": "y|labels?|targets?"}
 PARTS = {"train": "train(ing)?", "test": "test(ing)?", "validation": "val(id(ation)?)?"}
 
 
 def read_npz(path: Path) -> list[Examples]:
     try:
         with zipfile.ZipFile(path) as archive:
-            names = _sort_out(path, archive.namelist())
+            names = _in_order(path, archive) or _sort_out(path, archive.namelist())
             wanted = ["train", "test" if ("x", "test") in names else "validation"]
             parts = [
                 (_read_array(archive, names["x", part]), _read_array(archive, names["y", part]))
@@ -31,6 +31,19 @@ def read_npz(path: Path) -> list[Examples]:
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
         raise InputError(f"{path}: not a whole file like Keras's mnist.npz ({error})") from error
     return [labelled(path, images, labels) for images, labels in parts]
+
+
+def _in_order(path: Path, archive: zipfile.ZipFile) -> dict[tuple[str, str], str]:
+    """Arrays that were saved without names: pictures and labels, and then the test part's."""
+    files = archive.namelist()
+    if not all(re.fullmatch(r"arr_\d\.npy", file) for file in files):
+        return {}
+    if len(files) not in (2, 4):
+        raise InputError(f"{path}: its arrays have no names; call them x_train, y_train and so on")
+    by_width = sorted(files, key=lambda file: -math.prod(_header(archive, file)[0][1:]))
+    pictures, labels = sorted(by_width[: len(files) // 2]), sorted(by_width[len(files) // 2 :])
+    names = {("x", part): file for part, file in zip(PARTS, pictures, strict=False)}
+    return names | {("y", part): file for part, file in zip(PARTS, labels, strict=False)}
 
 
 def _sort_out(path: Path, files: list[str]) -> dict[tuple[str, str], str]:
@@ -51,10 +64,15 @@ def _sort_out(path: Path, files: list[str]) -> dict[tuple[str, str], str]:
     return names
 
 
-def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+def _header(archive: zipfile.ZipFile, name: str) -> tuple[tuple[int, ...], np.dtype]:
     with archive.open(name) as file:
         np.lib.format.read_magic(file)
         shape, _, kind = np.lib.format.read_array_header_1_0(file)
-        check_size(archive.filename, math.prod(shape) * kind.itemsize)
-        file.seek(0)
+    return shape, kind
+
+
+def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    shape, kind = _header(archive, name)
+    check_size(archive.filename, math.prod(shape) * kind.itemsize)
+    with archive.open(name) as file:
         return np.lib.format.read_array(file, allow_pickle=False)

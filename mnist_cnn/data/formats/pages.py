@@ -7,7 +7,7 @@ from pathlib import Path
 from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import SUFFIXES
 
-NUMBERS = re.compile(r"[0-9.,\- ]+")
+NUMBERS = re.compile(r"[0-9.,\-/:? ]+")
 MAX_LABEL = 100_000  # bytes
 
 
@@ -35,7 +35,9 @@ def _read_label(file: Path) -> str:
     lines = [" ".join(line.split()) for line in text.splitlines()]
     for number, line in enumerate(lines, start=1):
         if line and not NUMBERS.fullmatch(line):
-            raise InputError(f"{file}, line {number}: only digits, spaces and . , - can be read")
+            raise InputError(
+                f"{file}, line {number}: only digits, spaces and . , - / : ? can be read"
+            )
     if not any(lines):
         raise InputError(f"{file}: it is empty")
     return "\n".join(filter(None, lines))

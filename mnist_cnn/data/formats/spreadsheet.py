@@ -4,13 +4,20 @@ import csv
 from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
 from mnist_cnn.data.checking import NUMBER, as_pixels, check_size, labelled
 from mnist_cnn.data.dataset import Examples
-from mnist_cnn.data.formats.columns import PIXELS, Columns, find_columns, is_header, label_is_last
+from mnist_cnn.data.formats.columns import (
+    ID,
+    PIXELS,
+    Columns,
+    find_columns,
+    is_header,
+    label_is_last,
+)
 from mnist_cnn.errors import InputError
 
 Lines = list[tuple[int, str]]  # each with its number in the file
@@ -22,34 +29,42 @@ class Table(NamedTuple):
     pixels: np.ndarray  # [n, 784], as they were written
     labels: np.ndarray | None
     line_numbers: list[int]
+    ids: list[str]  # the name of the column of ids, and then its cells; or nothing
 
 
 def read_csv(path: Path) -> Examples:
-    pixels, labels, numbers = _read_table(path)
+    pixels, labels, numbers, _ = _read_table(path)
     if labels is None:
         raise InputError(f"{path}: has no labels, like Kaggle's test.csv; use train.csv")
     return labelled(path, pixels, labels, lambda at: f"{path}, line {numbers[at]}")
 
 
-def read_unlabelled_csv(path: Path) -> np.ndarray:
-    pixels, labels, numbers = _read_table(path)
+def read_unlabelled_csv(path: Path) -> tuple[np.ndarray, list[str]]:
+    pixels, labels, numbers, ids = _read_table(path)
     if labels is not None:
         raise InputError(f"{path}: has labels; a submission is made from Kaggle's test.csv")
-    return as_pixels(pixels, lambda at: f"{path}, line {numbers[at]}").reshape(-1, 28, 28, 1)
+    return as_pixels(pixels, lambda at: f"{path}, line {numbers[at]}").reshape(-1, 28, 28, 1), ids
+
+
+def delimiter_of(path: Path, file: TextIO) -> str:
+    start = file.read(65_536)
+    if "\0" in start:
+        raise InputError(f'{path}: not UTF-8 text; save it as "CSV UTF-8"')
+    file.seek(0)
+    return max(";\t,", key=start.count)
 
 
 def _read_table(path: Path) -> Table:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        start = file.read(65_536)
-        if "\0" in start:
-            raise InputError(f'{path}: not UTF-8 text; save it as "CSV UTF-8"')
-        file.seek(0)
-        delimiter = max(";\t,", key=start.count)
+        delimiter = delimiter_of(path, file)
         tidy = ((n, line.rstrip(f"{delimiter}\n ")) for n, line in enumerate(file, start=1))
         filled = ((n, line) for n, line in tidy if line.strip(f'{delimiter}" '))
         lines: Iterator[tuple[int, str]] = dropwhile(lambda r: _is_title(r[1], delimiter), filled)
         first = next(lines, (0, ""))
-        header = [cell.strip().lower() for cell in _cells(first[1], delimiter)]
+        names = [cell.strip() for cell in _cells(first[1], delimiter)]
+        header = [name.lower() for name in names]
+        id_column = next((at for at, name in enumerate(header) if ID.fullmatch(name)), None)
+        ids = [] if id_column is None else [names[id_column]]
         if header and not is_header(header):
             lines = chain([first], lines)
         parts, texts, numbers = [], [], []
@@ -58,6 +73,8 @@ def _read_table(path: Path) -> Table:
             pixels, labels = _parse(path, chunk, delimiter, columns)
             parts.append(pixels)
             texts += labels
+            if id_column is not None:
+                ids += _texts(chunk, delimiter, [id_column])
             numbers += [number for number, _ in chunk]
             check_size(path, sum(part.nbytes for part in parts))
     if not parts:
@@ -65,16 +82,16 @@ def _read_table(path: Path) -> Table:
 
     pixels = np.concatenate(parts)
     if not columns.texts:
-        return Table(pixels, None, numbers)
+        return Table(pixels, None, numbers, ids)
     cells = np.array(texts).reshape(len(pixels), -1)
     if len(columns.texts) == 1:
-        return Table(pixels, cells[:, 0], numbers)
+        return Table(pixels, cells[:, 0], numbers, ids)
     first_cells, last_cells = cells.T  # one of them is a corner's pixel
     if label_is_last(path, first_cells, last_cells):
         corner, _ = _parse(path, list(zip(numbers, first_cells, strict=True)), delimiter, CORNER)
-        return Table(np.hstack([corner, pixels]), last_cells, numbers)
+        return Table(np.hstack([corner, pixels]), last_cells, numbers, ids)
     corner, _ = _parse(path, list(zip(numbers, last_cells, strict=True)), delimiter, CORNER)
-    return Table(np.hstack([pixels, corner]), first_cells, numbers)
+    return Table(np.hstack([pixels, corner]), first_cells, numbers, ids)
 
 
 def _parse(
@@ -95,11 +112,14 @@ def _parse(
         for line_alone in lines:  # find the line that is at fault
             _parse(path, [line_alone], delimiter, columns)
         raise
-    if not columns.texts:
-        return pixels, []
-    as_written = [line for _, line in lines]
-    texts = np.loadtxt(as_written, object, None, delimiter, usecols=columns.texts, quotechar='"')
-    return pixels, texts.ravel().tolist()
+    return pixels, _texts(lines, delimiter, columns.texts) if columns.texts else []
+
+
+def _texts(lines: Lines, delimiter: str, columns: list[int]) -> list[str]:
+    rows = [line for _, line in lines]
+    return (
+        np.loadtxt(rows, object, None, delimiter, usecols=columns, quotechar='"').ravel().tolist()
+    )
 
 
 def _numbers(rows: list[str], delimiter: str, columns: list[int]) -> np.ndarray:

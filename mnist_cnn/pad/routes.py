@@ -5,8 +5,9 @@ import math
 from typing import Any
 
 from flask import Blueprint, Response, abort, request
+from PIL import Image
 
-from mnist_cnn.handwriting.prepare import is_chalk
+from mnist_cnn.handwriting.prepare import pen_of
 from mnist_cnn.pad.classroom import Classroom
 from mnist_cnn.pictures import open_picture
 
@@ -21,18 +22,24 @@ def upload() -> bytes:
     return body
 
 
+def png(picture: Image.Image, headers: dict[str, str] | None = None) -> Response:
+    picture.save(content := io.BytesIO(), "PNG", compress_level=1)
+    return Response(content.getvalue(), mimetype="image/png", headers=headers)
+
+
 def routes(room: Classroom) -> Blueprint:
     site = Blueprint("pad", __name__)
 
     @site.get("/model")
     def model() -> Json:
-        return room.describe()
+        with room.lock:
+            return room.describe()
 
     @site.post("/model")
     def choose_model() -> Json:
         with room.lock:
-            room.choose(request.args["name"])
-        return room.describe()
+            room.model.choose(request.args["name"])
+        return model()
 
     @site.post("/predict")
     def predict() -> Json:
@@ -48,9 +55,8 @@ def routes(room: Classroom) -> Blueprint:
         with room.lock:
             picture = open_picture(content)
             picture = picture.reduce(math.ceil(math.sqrt(picture.width * picture.height / MAX_PAD)))
-            picture.save(png := io.BytesIO(), "PNG", compress_level=1)
-            pen = "white" if is_chalk(picture) else "black"
-        return Response(png.getvalue(), mimetype="image/png", headers={"Pen": pen})
+            is_light, width = pen_of(picture)
+        return png(picture, {"Pen": "white" if is_light else "black", "Pen-Width": f"{width:.1f}"})
 
     @site.get("/graph")
     def graph() -> Json:
@@ -68,57 +74,69 @@ def routes(room: Classroom) -> Blueprint:
     @site.post("/graph/reset")
     def reset_graph() -> Json:
         with room.lock:
-            room.scratch.reset()
-            return room.scratch.describe()
+            return room.scratch.reset()
 
     @site.get("/state")
     def state() -> Json:
-        run = room.learning.status(room.drawing) if room.learning else None
-        return {"version": room.version, "run": run}
+        return room.state(request.args.get("drawing", ""))
 
     @site.post("/run/start")
     def start() -> Json:
-        choices = {name: value for name, value in request.args.items() if value}
+        form = {name: value for name, value in request.args.items() if value}
         with room.lock:
-            paused = bool(choices.pop("paused", ""))
-            room.learn(choices, paused)
+            paused = bool(form.pop("paused", ""))
+            room.learn(form, paused)
         return state()
 
-    @site.post("/run/<any(pause, step, resume, stop):action>")
+    @site.post("/run/<any(pause, step, resume, stop, use, forget):action>")
     def control(action: str) -> Json:
-        if room.learning:
-            room.learning.control(action)
+        with room.lock:
+            room.control(action)
         return state()
 
     @site.get("/examples")
     def examples() -> Json:
         with room.lock:
-            return {"folder": str(room.examples.folder), "names": list(room.examples.files())}
+            corrections, design = room.corrections, room.model.predictor.design
+            folder, names = str(corrections.folder(design)), list(corrections.files(design))
+            return {"folder": folder, "names": names, "removed": len(corrections.removed)}
 
     @site.get("/example")
     def example() -> Response:
         with room.lock:
-            return Response(
-                room.examples.find(request.args["name"]).read_bytes(), mimetype="image/png"
-            )
+            file = room.corrections.find(room.model.predictor.design, request.args["name"])
+            return Response(file.read_bytes(), mimetype="image/png")
+
+    @site.post("/examples/preview")
+    def preview() -> Response:
+        picture = upload()
+        with room.lock:
+            return png(room.to_keep(picture, request.args.get("digit", type=int)))
 
     @site.post("/examples/add")
     def add_example() -> Json:
         picture = upload()
         with room.lock:
-            room.keep(request.args["label"], picture, request.args.get("digit", type=int))
+            kept = room.to_keep(picture, request.args.get("digit", type=int))
+            room.corrections.add(room.model.predictor.design, request.args["label"], kept)
         return examples()
 
     @site.post("/examples/remove")
     def remove_example() -> Json:
         with room.lock:
-            room.examples.remove(request.args["name"])
+            room.corrections.remove(room.model.predictor.design, request.args["name"])
+        return examples()
+
+    @site.post("/examples/put-back")
+    def put_back() -> Json:
+        with room.lock:
+            room.corrections.put_back()
         return examples()
 
     @site.post("/examples/teach")
     def teach() -> Json:
         with room.lock:
-            room.teach()
-        return state()
+            said = room.teach()
+        return {**state(), "said": said}
 
     return site

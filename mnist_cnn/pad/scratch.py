@@ -10,17 +10,21 @@ from mnist_cnn.data.dataset import as_rows, one_hot
 from mnist_cnn.errors import InputError
 from mnist_cnn.networks.model import Model
 from mnist_cnn.networks.sessions import fill
+from mnist_cnn.networks.walking import operations_for
 from mnist_cnn.pad.inside import packed
 from mnist_cnn.reading.predictor import Predictor
 from mnist_cnn.storage.graph import store, stored_network
 
 LEARNING_RATE = 1e-4  # the lecture's
 WEIGHTS_SHOWN = 5
+LEAST_KEPT = 0.01  # far less, and dropout would divide by zero
+MEANINGS = {"x": "the picture", "y": "the label", "keep_prob": "the share that dropout keeps"}
 UNFED = re.compile(r"You must feed a value for placeholder tensor '(\w+)'[^\n]*")
 
 
 class Scratch:
     def __init__(self, predictor: Predictor) -> None:
+        self.copy_of, self.steps = predictor, 0
         self.classes, self.start = predictor.design.classes, predictor.weights()
         model = Model(predictor.design, network=stored_network(store(predictor.model)))
         with model.graph.as_default():
@@ -31,7 +35,7 @@ class Scratch:
             train_step = tf.train.AdamOptimizer(LEARNING_RATE).minimize(loss)
             self.initializer = tf.global_variables_initializer()
 
-        self.model = model
+        self.model, self.losses = model, losses
         self.placeholders = {"x": model.x, "keep_prob": model.keep_prob, "y": y}
         ends = {"prediction": prediction, "loss": loss, "train_step": train_step}
         self.fetchable = _layers(model) | ends
@@ -43,19 +47,24 @@ class Scratch:
         self.session = tf.Session(graph=model.graph, config=config)
         self.reset()
 
-    def reset(self) -> None:
+    def reset(self) -> dict[str, Any]:
         self.session.run(self.initializer)
         fill(self.session, self.model.variables, self.start)
+        self.steps = 0
+        return {
+            "said": "The weights are the saved model's again.",
+            "weights": self._about_weights(),
+        }
 
     def describe(self) -> dict[str, Any]:
         """Each node with its shape, and each placeholder with the first node that needs it."""
         nodes, waiting = [], dict(self.placeholders)
         for name, node in self.fetchable.items():
-            upstream = _upstream(getattr(node, "op", node))
+            upstream = operations_for(getattr(node, "op", node))
             fed_here = [key for key, placeholder in waiting.items() if placeholder.op in upstream]
             feeds = [{"name": key, "shape": _shape(waiting.pop(key))} for key in fed_here]
             nodes.append({"name": name, "shape": _shape(node), "feeds": feeds})
-        return {"nodes": nodes, "weights": self._some_weights()}
+        return {"nodes": nodes, "weights": self._about_weights()}
 
     def run(
         self,
@@ -72,9 +81,15 @@ class Scratch:
         line = f"session.run({fetched}, feed_dict={{{fed}}})" if fed else f"session.run({fetched})"
 
         before, trace = self.session.run(self.model.variables), tf.RunMetadata()
+        wanted = {name: self.fetchable[name] for name in fetches}
+        masks = {
+            name: node.op.inputs[0]
+            for name, node in wanted.items()
+            if _is_dropout(getattr(node, "op", node))
+        }
         try:
-            values = self.session.run(
-                {name: self.fetchable[name] for name in fetches},
+            values, kept = self.session.run(
+                (wanted, masks),
                 {self.placeholders[name]: value for name, (_, value) in feeds.items()},
                 tf.RunOptions(trace_level=tf.RunOptions.SOFTWARE_TRACE),
                 trace,
@@ -82,20 +97,28 @@ class Scratch:
         except tf.errors.InvalidArgumentError as error:
             if not (unfed := UNFED.search(error.message)):
                 raise
-            why = (
-                f"What you fetched is computed from {unfed[1]}, and feed_dict has no value for it."
-            )
-            return {"line": line, "failure": f"InvalidArgumentError: {unfed[0]}", "why": why}
+            name = unfed[1]
+            said = f"What you fetched needs {name}, {MEANINGS[name]}. Tick {name} under feed."
+            failure = f"InvalidArgumentError: {unfed[0]}"
+            return {"line": line, "failure": failure, "said": said, "unfed": name}
 
         after = self.session.run(self.model.variables)
+        changed = sum(int(np.count_nonzero(before[name] != after[name])) for name in after)
+        said = f"The green nodes ran. {f'{changed:,} weights' if changed else 'No weight'} changed."
+        if "train_step" in fetches:
+            self.steps += 1
+            said += " A step needs the gradient of the loss, so the loss ran too."
+        traced = {
+            node.node_name for device in trace.step_stats.dev_stats for node in device.node_stats
+        }
         return {
             "line": line,
-            "ran": self._ran(
-                {node.node_name for d in trace.step_stats.dev_stats for node in d.node_stats}
-            ),
-            "values": {name: self._shown(name, value) for name, value in values.items()},
-            "changed": sum(int(np.count_nonzero(before[name] != after[name])) for name in after),
-            "weights": self._some_weights(),
+            "said": said,
+            "ran": self._ran(traced),
+            "values": {
+                name: self._shown(name, value, kept.get(name)) for name, value in values.items()
+            },
+            "weights": self._about_weights(before if changed else None),
         }
 
     def _feeds(
@@ -114,49 +137,76 @@ class Scratch:
                 row,
             )
         if keep_prob is not None:
-            if not 0 < keep_prob <= 1:
-                raise InputError("keep_prob must be above 0, and at most 1")
+            if not LEAST_KEPT <= keep_prob <= 1:
+                raise InputError(f"keep_prob must be above 0; here, from {LEAST_KEPT} to 1")
             feeds["keep_prob"] = str(keep_prob), keep_prob
         return feeds
 
     def _ran(self, traced: set[str]) -> list[str]:
-        ran = [name for name, node in self.fetchable.items() if _producer(node).name in traced]
+        nodes = self.fetchable | {
+            "loss": next(
+                one
+                for one in operations_for(self.losses.op)
+                if one.type == "SoftmaxCrossEntropyWithLogits"
+            )
+        }
+        ran = [name for name, node in nodes.items() if _producer(node).name in traced]
         for name, placeholder in self.placeholders.items():
             if any(user.name in traced for user in placeholder.consumers()):
                 ran.append(name)
         return ran
 
-    def _shown(self, name: str, value: Any) -> dict[str, Any]:
+    def _shown(self, name: str, value: Any, kept: np.ndarray | None) -> dict[str, Any]:
         if name == "prediction":
             return {"text": f"{value.tolist()}, which is {self.classes[value[0]]}"}
         if value is None:
             return {"text": "None: it has no value, but it changes the weights"}
         if np.ndim(value) == 0:
-            return {"text": f"{value:.5g}"}
+            temperature = self.copy_of.checkpoint.record.temperature
+            note = f"So the label got {np.exp(-value):.1%}."
+            if temperature != 1:
+                note += (
+                    " The pad's percentages are calibrated:"
+                    f" it first divides the scores by {temperature}."
+                )
+            return {"text": f"{value:.5g}", "note": note}
         first = ", ".join(f"{number:.2f}" for number in value.flat[:10])
         text = (
             f"[{first}]"
             if value.size <= 10
             else f"{value.size:,} numbers, {np.mean(value == 0):.0%} of them 0"
         )
-        return {"text": text, "array": packed(value[0]) if value.size > 10 else None}
+        shown = {"text": text, "array": packed(value[0]) if value.size > 10 else None}
+        if kept is not None:
+            shown |= {
+                "kept": packed(kept[0]),
+                "note": f"Dropout dropped {np.count_nonzero(~kept):,} units, shown in black.",
+            }
+        return shown
 
-    def _some_weights(self) -> dict[str, Any]:
-        name, variable = [(n, v) for n, v in self.model.variables.items() if v.trainable][-1]
-        values = self.session.run(variable).flat[:WEIGHTS_SHOWN]
-        return {"name": name, "values": [f"{value:.5f}" for value in values]}
+    def _about_weights(self, before: dict[str, np.ndarray] | None = None) -> str:
+        def first_few(values: np.ndarray) -> str:
+            return ", ".join(f"{value:.5f}" for value in values.flat[:WEIGHTS_SHOWN])
+
+        name = [name for name, variable in self.model.variables.items() if variable.trainable][-1]
+        steps = f"{self.steps} step{'s' * (self.steps > 1)}"
+        text = (
+            f"This copy has been trained for {steps}."
+            if self.steps
+            else "This copy has not been trained."
+        )
+        text += f" {name} begins {first_few(self.session.run(self.model.variables[name]))}"
+        return f"{text} (before: {first_few(before[name])})" if before else text
 
 
 def _layers(model: Model) -> dict[str, tf.Tensor]:
     """The named layers in order, with dropout where it comes between them."""
     dropouts = [
-        operation.outputs[0]
-        for operation in model.graph.get_operations()
-        if operation.type == "SelectV2" and re.match("network/.*dropout", operation.name)
+        operation.outputs[0] for operation in model.graph.get_operations() if _is_dropout(operation)
     ]
     layers: dict[str, tf.Tensor] = {}
     for name, output, _ in model.layers:
-        upstream = _upstream(output.op)
+        upstream = operations_for(output.op)
         while dropouts and dropouts[0].op in upstream:
             layers["dropout" if "dropout" not in layers else f"dropout{len(layers)}"] = (
                 dropouts.pop(0)
@@ -167,6 +217,10 @@ def _layers(model: Model) -> dict[str, tf.Tensor]:
     return layers
 
 
+def _is_dropout(operation: tf.Operation) -> bool:
+    return operation.type == "SelectV2" and bool(re.match("network/.*dropout", operation.name))
+
+
 def _producer(node: Any) -> tf.Operation:
     """The operation that does the work, behind any that only pass its result on."""
     operation = getattr(node, "op", node)
@@ -175,15 +229,6 @@ def _producer(node: Any) -> tf.Operation:
     if operation.type == "NoOp":  # a training step only waits for its updates
         return _producer(operation.control_inputs[0])
     return operation
-
-
-def _upstream(operation: tf.Operation) -> set[tf.Operation]:
-    found, waiting = set(), [operation]
-    while waiting:
-        if (one := waiting.pop()) not in found:
-            found.add(one)
-            waiting += [tensor.op for tensor in one.inputs] + one.control_inputs
-    return found
 
 
 def _shape(node: Any) -> str:

@@ -1,26 +1,18 @@
 // Asking the server about the drawing after every change, and showing what it read.
 import { asPng, isBlank } from "./drawing.js";
 import { showInside } from "./inside.js";
-import { $, busy, element, post, shape } from "./tools.js";
+import { $, element, oneAtATime, post, shape } from "./tools.js";
 
 const STALE_AFTER = 1000; // milliseconds
-export const chosen = { digit: 0, onPurpose: false };
+const MOST_LINES = 3; // more are only listed below the pad
+export const chosen = { digit: 0, onPurpose: false, drawing: "" };
 export let wasUnheard = false;
 let classes = [];
-let asking = false;
-let version = 0; // counts changes, so that the newest drawing is always the last one asked about
+const keepAsking = oneAtATime(async () => show(await ask()));
 
 export function askAgain(newClasses = classes) {
   classes = newClasses;
-  version += 1;
-  if (asking) return;
-  asking = true;
-  busy(async () => {
-    for (let asked; asked !== version; ) {
-      asked = version;
-      show(await ask());
-    }
-  }).finally(() => { asking = false; });
+  keepAsking();
 }
 
 async function ask() {
@@ -29,7 +21,10 @@ async function ask() {
     Object.assign(chosen, { digit: 0, onPurpose: false });
     return { verdict: "Draw, or drop or paste a picture." };
   }
-  const stale = setTimeout(() => show({ verdict: "Reading…" }), STALE_AFTER);
+  const stale = setTimeout(() => {
+    $("answer").textContent = "";
+    $("verdict").textContent = "Reading…";
+  }, STALE_AFTER);
   try {
     return await post("/predict", { inside: chosen.digit }, asPng());
   } catch (error) {
@@ -40,22 +35,23 @@ async function ask() {
   }
 }
 
-function show({ text = "", sure, verdict, lines = [], digits = [], inside }) {
-  $("answer").textContent = text;
+function show({ text = "", sure, verdict, lines = [], digits = [], inside, drawing = "" }) {
+  chosen.drawing = drawing;
+  $("answer").textContent = lines.length > MOST_LINES ? `${lines.length} lines` : text;
   $("answer").classList.toggle("unsure", !sure);
   $("answer").classList.toggle("long", text.length > 6 || lines.length > 1);
+  $("answer").classList.toggle("tall", lines.length === MOST_LINES);
   $("verdict").textContent = verdict;
   $("lines").replaceChildren(...(lines.length > 1 ? lines : []).map((line) =>
-    element("li", { textContent: `${line.text} ${line.verdict}`, className: line.sure ? "" : "unsure" })));
+    element("li", { className: line.sure ? "" : "unsure" }, element("b", { textContent: line.text }), ` ${line.verdict}`)));
 
   const several = digits.length > 1 ? digits : [];
   showBoxes(several, lines.length > 1 ? lines : [], inside?.index);
   showDigits(several, inside?.index);
   $("whole-choice").hidden = !several.length;
-  // A strange shape is often read as two digits that touch.
-  const isOneMark = digits.every(({ box }, at) => !at || box[0] - digits[at - 1].box[2] < (box[3] - box[1]) / 20);
-  $("whole").checked = !sure && isOneMark && lines.length === 1 && !chosen.onPurpose;
+  $("whole").checked = !chosen.onPurpose || !several.length;
   showInside(inside, classes);
+  $("pad").dispatchEvent(new Event("answer"));
 }
 
 function showBoxes(digits, lines, index) {
@@ -89,4 +85,7 @@ function choose(digit) {
   askAgain();
 }
 
-$("pad").addEventListener("change", () => askAgain());
+$("pad").addEventListener("change", () => {
+  chosen.onPurpose = false;
+  askAgain();
+});

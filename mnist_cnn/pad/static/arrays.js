@@ -1,11 +1,14 @@
-// Arrays from the server, and painting them.
+// Arrays of numbers, and painting them.
 
-// With at(row, column, ...) to read it.
-export function unpack({ shape, bytes, name }) {
+function decoded(bytes) {
   const text = atob(bytes);
   const raw = new Uint8Array(text.length);
   for (let i = 0; i < raw.length; i++) raw[i] = text.charCodeAt(i);
-  const values = new Float32Array(raw.buffer);
+  return new Float32Array(raw.buffer);
+}
+
+// With at(row, column, ...) to read it.
+export function unpack({ shape, bytes, name, values = decoded(bytes) }) {
   const [, b = 1, c = 1, d = 1] = shape;
   const at = (i, j = 0, k = 0, l = 0) => values[((i * b + j) * c + k) * d + l];
   return { name, shape, at, largest: values.reduce((most, v) => Math.max(most, Math.abs(v)), 1e-9) };
@@ -41,12 +44,13 @@ export function sheetOf({ shape: [height, width, count] }, most = width > 20 ? 8
   return { width: across * (width + 1) - 1, height: Math.ceil(count / across) * (height + 1) - 1, cellAt };
 }
 
-// A power below 1 makes faint maps show too.
-export function paintMaps(canvas, maps, { across, power = 0.5, gap = [198, 203, 211] } = {}) {
+// A power below 1 makes faint maps show too. Where `kept` is 0, a cell is black.
+export function paintMaps(canvas, maps, { across, power = 0.5, gap = [198, 203, 211], kept } = {}) {
   const { width, height, cellAt } = sheetOf(maps, across);
   fill(canvas, width, height, (x, y) => {
     const cell = cellAt(x, y);
     if (!cell) return gap;
+    if (kept && !kept.at(...cell)) return [0, 0, 0];
     const share = maps.at(cell[0], cell[1], cell[2]) / maps.largest;
     return colour(Math.sign(share) * Math.abs(share) ** power);
   });

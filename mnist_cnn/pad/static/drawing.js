@@ -1,23 +1,38 @@
 // The drawing itself. An opened picture keeps its own size, so that saving it changes no pixel.
-import { $, attempt, element, request } from "./tools.js";
+import { $, attempt, element } from "./tools.js";
 
 const BLANK = { width: 520, height: 300 };
 const PEN = 14; // pixels on a blank pad
+const RESTING = 8; // pixels. A finger that moves less, while another draws, is only resting
 const pad = $("pad");
 const pen = pad.getContext("2d", { willReadFrequently: true });
-const history = []; // strokes {points}, pictures {png, bitmap, ink}, and {} for Clear
+const history = []; // strokes {points}, pictures {png, bitmap, ink, width}, and {} for Clear
 let undone = [];
-let stroke = null;
+const underWay = new Map(); // the stroke of each finger that is down
+let opener; // from a file to a picture
 
 // What is on the pad now: a picture or a blank, and the strokes on top of it.
-function visible() {
+export function visible() {
   const at = history.findLastIndex((item) => !item.points);
-  return { under: history[at] ?? {}, strokes: history.slice(at + 1) };
+  return { under: history[at] ?? {}, strokes: history.slice(at + 1).filter((stroke) => !isResting(stroke)) };
+}
+
+function isResting({ points, hadCompany }) {
+  return hadCompany && points.every(([x, y]) => Math.hypot(x - points[0][0], y - points[0][1]) < RESTING);
+}
+
+export const isDrawing = () => [...underWay.values()].some((stroke) => !isResting(stroke));
+export const pixels = () => pen.getImageData(0, 0, pad.width, pad.height);
+export const openWith = (how) => { opener = how; };
+
+export function restore(items) {
+  history.push(...items);
+  paint();
 }
 
 export function isBlank() {
   const { under, strokes } = visible();
-  return !under.png && !strokes.length;
+  return !under.bitmap && !strokes.length;
 }
 
 // Not toBlob(): it waits until the browser is idle, which it is not while you draw.
@@ -27,7 +42,7 @@ export function asPng() {
   return Uint8Array.from(atob(pad.toDataURL().split(",")[1]), (c) => c.charCodeAt(0));
 }
 
-function paint() {
+export function paint() {
   const { under, strokes } = visible();
   const { width, height } = under.bitmap ?? BLANK;
   Object.assign(pad, { width, height });
@@ -36,7 +51,7 @@ function paint() {
   pen.fillRect(0, 0, width, height);
   if (under.bitmap) pen.drawImage(under.bitmap, 0, 0);
 
-  const lineWidth = under.bitmap ? Math.max(1.5, Math.min(width, height) / 45) : PEN;
+  const lineWidth = under.width || (PEN * Math.min(width, height)) / BLANK.height;
   const ink = under.ink ?? "black";
   Object.assign(pen, { lineWidth, lineCap: "round", lineJoin: "round", strokeStyle: ink, fillStyle: ink });
   for (const { points } of strokes) {
@@ -51,7 +66,6 @@ function paint() {
 
 function changed() {
   paint();
-  if (!stroke) remember();
   pad.dispatchEvent(new Event("change"));
 }
 
@@ -63,42 +77,16 @@ function add(item) {
 }
 
 function move(from, to) {
-  if (!from.length || stroke) return;
+  if (!from.length || isDrawing()) return;
   to.push(from.pop());
   changed();
 }
 
-// The server turns any picture into a PNG, and says which pen shows on it.
 function open(file) {
   if (!file) return;
-  attempt("notice", async () => {
-    const body = await file.arrayBuffer().catch(() => { throw new Error(`${file.name}: not a picture`); });
-    const reply = await request("/picture", {}, { method: "POST", body }).catch((error) => {
-      throw new Error(`${file.name}: ${error.message}`);
-    });
-    const png = await reply.blob();
-    add({ png, bitmap: await createImageBitmap(png), ink: reply.headers.get("Pen") });
-  });
-}
-
-// For a reload. A picture is too large for sessionStorage, so the latest one goes into a cache.
-let cached;
-function remember() {
-  const { under, strokes } = visible();
-  if (under.png && under.png !== cached) {
-    cached = under.png;
-    under.key = `/pictures/${crypto.randomUUID()}`;
-    caches.delete("pad").then(() => caches.open("pad")).then((cache) => cache.put(under.key, new Response(under.png)));
-  }
-  sessionStorage.drawing = JSON.stringify({ key: under.key, ink: under.ink, strokes });
-}
-
-export async function recall() {
-  const { key, ink, strokes = [] } = JSON.parse(sessionStorage.drawing ?? "{}");
-  const png = key && (await (await caches.match(key))?.blob());
-  if (png) history.push({ key, ink, png: (cached = png), bitmap: await createImageBitmap(png) });
-  if (png || !key) history.push(...strokes);
-  paint();
+  attempt("notice", async () => add(await opener(file).catch((error) => {
+    throw new Error(`${file.name}: ${error.message}`);
+  })));
 }
 
 function place(event) {
@@ -107,19 +95,22 @@ function place(event) {
 }
 
 pad.onpointerdown = (event) => {
-  if (!event.isPrimary || event.button !== 0) return;
+  if (event.button !== 0) return;
   pad.setPointerCapture(event.pointerId);
-  stroke = { points: [place(event)] };
-  add(stroke);
+  underWay.set(event.pointerId, { points: [place(event)] });
+  if (underWay.size > 1) underWay.forEach((stroke) => { stroke.hadCompany = true; });
+  add(underWay.get(event.pointerId));
 };
 pad.onpointermove = (event) => {
-  if (!stroke || !event.isPrimary) return;
-  stroke.points.push(place(event));
+  if (!underWay.has(event.pointerId)) return;
+  underWay.get(event.pointerId).points.push(place(event));
   changed();
 };
-pad.onlostpointercapture = () => {
-  stroke = null;
-  remember();
+pad.onlostpointercapture = (event) => {
+  const stroke = underWay.get(event.pointerId);
+  underWay.delete(event.pointerId);
+  if (stroke && isResting(stroke) && history.includes(stroke)) history.splice(history.indexOf(stroke), 1);
+  changed();
 };
 // Otherwise the browser takes a quick stroke for a fling, and the next tap for stopping it.
 pad.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });

@@ -2,16 +2,22 @@
 import { chosen } from "./answer.js";
 import { paintMaps, unpack } from "./arrays.js";
 import { asPng, isBlank } from "./drawing.js";
-import { $, attempt, element, get, post } from "./tools.js";
+import { $, attempt, element, get, once, post } from "./tools.js";
 
 const nodes = new Map(); // by name: {box, tick}, and a node's {value} or a placeholder's {field}
-let lastWeights = [];
+let shownVersion; // of the model whose graph is on the page
 
-export function showGraph(classes) {
-  return attempt("run-error", async () => {
-    const graph = await get("/graph");
+export function showGraph({ classes, version }) {
+  if (version === shownVersion) return;
+  shownVersion = version;
+  attempt("run-error", async () => {
+    const graph = await get("/graph").catch((error) => {
+      shownVersion = null; // so that it is asked for again
+      throw error;
+    });
     nodes.clear();
-    $("nodes").replaceChildren(...graph.nodes.flatMap((node, at) => [
+    const headings = ["feed", "fetch", "value"].map((textContent) => element("h2", { textContent }));
+    $("nodes").replaceChildren(...headings, ...graph.nodes.flatMap((node, at) => [
       element("div", {}, ...node.feeds.map((feed) => placeholder(feed, classes))),
       fetchable(node, at),
       nodes.get(node.name).value,
@@ -55,6 +61,7 @@ async function run() {
   parameters.push(["digit", chosen.digit]);
   if (isTicked("y")) parameters.push(["label", nodes.get("y").field.value]);
   if (isTicked("keep_prob")) parameters.push(["keep_prob", nodes.get("keep_prob").field.value]);
+  markStale("Running…");
   try {
     if (isTicked("x") && isBlank()) throw new Error("Draw something to feed first.");
     showResult(await post("/graph/run", parameters, isTicked("x") ? asPng() : null));
@@ -63,30 +70,42 @@ async function run() {
   }
 }
 
-function showResult({ line = "", failure = "", why = "", ran = [], values = {}, changed, weights }) {
+function markStale(why) {
+  if (!$("run-line").textContent && why !== "Running…") return;
+  $("graph").classList.add("stale");
+  $("run-error").textContent = "";
+  $("run-said").textContent = why;
+}
+
+function showResult({ line = "", failure = "", unfed, said = "", ran = [], values = {}, weights }) {
+  $("graph").classList.remove("stale");
   $("run-line").textContent = line;
   $("run-error").textContent = failure;
-  const outcome = changed ? `${changed.toLocaleString("en")} weights changed.` : "No weight changed.";
-  $("run-said").textContent = ran.length ? `The green nodes ran. ${outcome}` : why;
-  for (const [name, { box, value }] of nodes) {
-    box.classList.toggle("ran", ran.includes(name));
-    value?.replaceChildren(...(Object.hasOwn(values, name) ? shown(values[name]) : []));
+  $("run-said").textContent = said;
+  for (const [name, node] of nodes) {
+    node.box.classList.toggle("ran", ran.includes(name));
+    node.box.classList.toggle("unfed", name === unfed);
+    const value = Object.hasOwn(values, name) ? values[name] : null;
+    node.value?.replaceChildren(...(value ? shown(value, node.last) : []));
+    node.last = value?.text ?? node.last;
   }
-  if (!weights) return;
-  const before = changed ? ` (before: ${lastWeights.join(", ")})` : "";
-  $("weights").textContent = `${weights.name} begins ${weights.values.join(", ")}${before}`;
-  lastWeights = weights.values;
+  if (weights) $("weights").textContent = weights;
 }
 
-function shown({ text, array }) {
-  if (!array) return [text];
+function shown({ text, array, kept, note }, last) {
+  const parts = [element("span", { textContent: text })];
+  if (last) parts.push(element("small", { className: "last", textContent: `last time: ${last}` }));
+  if (note) parts.push(element("small", { textContent: note }));
+  if (!array) return parts;
   const canvas = element("canvas", { className: "pixels", role: "img", ariaLabel: text });
   const isRow = array.shape.length < 3;
-  const count = array.shape.reduce((a, b) => a * b);
-  const maps = unpack(isRow ? { ...array, shape: [1, 1, count] } : array);
-  paintMaps(canvas, maps, { across: isRow ? 128 : Math.ceil(maps.shape[2] / 2) });
-  return [element("small", { textContent: text }), canvas];
+  const asMaps = (one) => unpack(isRow ? { ...one, shape: [1, 1, one.shape.reduce((a, b) => a * b)] } : one);
+  const maps = asMaps(array);
+  paintMaps(canvas, maps, { across: isRow ? 128 : Math.ceil(maps.shape[2] / 2), kept: kept && asMaps(kept) });
+  return [...parts, canvas];
 }
 
-$("run").onclick = () => attempt("run-error", run);
-$("reset").onclick = () => attempt("run-error", async () => showResult(await post("/graph/reset")));
+$("run").onclick = once("run-error", run);
+$("reset").onclick = once("run-error", async () => showResult(await post("/graph/reset")));
+$("nodes").onchange = () => markStale("You have changed what is fed or fetched. Press Run again.");
+$("pad").addEventListener("change", () => markStale("The drawing has changed. Press Run again."));

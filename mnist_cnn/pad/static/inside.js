@@ -22,9 +22,10 @@ export function showInside(inside, classes) {
   if (!hasMaps) return;
 
   layers = inside.layers.map(unpack);
-  first = inside.first && Object.fromEntries(Object.entries(inside.first).map(([name, array]) => [name, unpack(array)]));
+  first = inside.first && { ...inside.first, input: unpack(inside.first.input), kernels: unpack(inside.first.kernels), biases: unpack(inside.first.biases) };
   makeSheets(layers.map(({ name, shape }) => `${name}: ${shape[2]} maps of ${shape[0]}×${shape[1]}`));
   cell.hidden = !first;
+  $("layers").querySelector("p").hidden = !first;
   layers.forEach((layer, index) => paintMaps(canvases[index], layer));
   pointAt(...pointer);
 }
@@ -77,7 +78,11 @@ function pointAt(x, y) {
 function showSum(row, column, map) {
   const [size, , channels] = first.kernels.shape;
   const rounded = (value) => Math.round(100 * value) / 100 + 0;
-  const pixel = (i, j, channel = 0) => rounded(first.input.at(row + i, column + j, channel));
+  const pixel = (i, j, channel = 0) => {
+    const [y, x] = [row * first.stride + i - first.padding[0], column * first.stride + j - first.padding[1]];
+    const [height, width] = first.input.shape;
+    return y >= 0 && x >= 0 && y < height && x < width ? rounded(first.input.at(y, x, channel)) : 0;
+  };
   const weight = (i, j, channel = 0) => rounded(first.kernels.at(i, j, channel, map));
   const sums = Array(channels).fill(0);
   for (let i = 0; i < size; i++) {

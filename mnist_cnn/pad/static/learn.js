@@ -1,28 +1,56 @@
 // "Watch it learn": the controls of a run, its curves, and its first kernels.
 import { paintMaps, unpack } from "./arrays.js";
-import { isBlank } from "./drawing.js";
-import { $, attempt, post, shape } from "./tools.js";
+import { $, attempt, once, post, setText, shape } from "./tools.js";
 
 const PLOT = { left: 38, right: 292, top: 10, bottom: 140 };
+const HIGHEST_LOSS = 10; // a higher one is drawn at the top
+const form = $("settings");
 let phase = "none";
+let recipes = {};
+let shownRun; // whose settings are in the form
+let isEdited = false; // since that run ended
 export const isRunning = () => !["none", "finished", "stopped", "failed"].includes(phase);
+
+export function showRecipes(described) {
+  const isFirst = !Object.keys(recipes).length;
+  recipes = described;
+  if (isFirst && !shownRun) fillForm(recipes[form.elements.recipe.value]);
+}
+
+function fillForm(values) {
+  for (const [name, value] of Object.entries(values)) form.elements[name].value = value;
+}
 
 export function showRun(run) {
   phase = run?.phase ?? "none";
-  $("start").textContent = phase === "paused" ? "Go on" : "Start";
+  const isUnfinished = isRunning() || phase === "stopped";
+  if (run && !run.teaching && run.folder !== shownRun) {
+    [shownRun, isEdited] = [run.folder, false];
+    fillForm(run.settings);
+  }
+  for (const field of form.elements) field.disabled = isUnfinished;
+  $("start").textContent = phase === "paused" || phase === "stopped" ? "Go on" : "Start";
   $("start").disabled = isRunning() && phase !== "paused";
   $("pause").disabled = phase !== "training";
-  $("step").disabled = phase === "starting" || phase === "testing";
+  $("step").disabled = phase === "starting" || phase === "testing" || Boolean(run && !isUnfinished && !isEdited);
   $("stop").disabled = !isRunning() || phase === "testing";
+  $("forget").hidden = !run || isRunning();
   $("watching").hidden = !run;
-  $("progress").textContent = run ? progress(run) : "";
+  $("progress").classList.toggle("trouble", Boolean(run?.advice));
+  setText("progress", run ? progress(run) : "");
+  setText("advice", run?.advice ?? "");
+  const reading = run?.reading ? `It reads your drawing as ${run.reading}` : "Draw a digit, and see when it is first read rightly.";
+  setText("reading", isRunning() ? reading : "");
   if (!run) return;
 
   setText("command", run.command);
   setText("learn-said", run.said.join("\n"));
-  const reading = run.reading && !isBlank() ? `It reads your drawing as ${run.reading}` : "";
-  $("reading").textContent = isRunning() ? reading || "Draw a digit, and see when it is first read rightly." : "";
-  plot($("loss"), run, "loss", Math.max(0.1, ...run.curves.map((point) => point.loss)), (v) => v.toFixed(1));
+  setText("predict-command", run.predict);
+  $("use").hidden = phase !== "finished";
+  $("use").disabled = run.is_in_use;
+  setText("use", run.is_in_use ? "This model is in use" : "Use this model");
+  const highest = Math.min(HIGHEST_LOSS, Math.max(0.1, ...run.curves.map((point) => point.loss ?? HIGHEST_LOSS)));
+  plot($("loss"), run, "loss", highest, (v) => v.toFixed(1));
   plot($("accuracy"), run, "accuracy", 1, (v) => `${100 * v}%`);
   if (run.kernels) paintMaps($("kernels"), unpack(run.kernels), { across: 16, power: 1, gap: [28, 36, 48] });
 }
@@ -30,35 +58,39 @@ export function showRun(run) {
 export function progress({ phase, last, steps }) {
   const state = phase[0].toUpperCase() + phase.slice(1);
   if (!last) return state;
-  const batch = `loss ${last.loss.toFixed(3)}, ${Math.round(100 * last.accuracy)}% of its batch right`;
+  const batch = `loss ${last.loss?.toFixed(3) ?? "too large to show"}, ${Math.round(100 * last.accuracy)}% of its batch right`;
   return `${state}: step ${last.step.toLocaleString("en")} of ${steps.toLocaleString("en")}, ${batch}`;
 }
 
-// Writing the same text again would undo a selection, and make a screen reader repeat it.
-export function setText(id, text) {
-  if ($(id).textContent !== text) $(id).textContent = text;
-}
-
-function plot(svg, { curves, steps }, name, highest, label) {
-  const x = (step) => PLOT.left + (PLOT.right - PLOT.left) * (step / steps);
-  const y = (value) => PLOT.bottom - (PLOT.bottom - PLOT.top) * Math.min(value / highest, 1);
-  const heldOut = curves.filter((point) => point[`held_out_${name}`] !== null);
+// The axis grows with the run, so that the first few steps can be told apart.
+function plot(svg, { curves, held_out: heldOut, steps, advice }, name, highest, label) {
+  const width = Math.min(steps, Math.max(10, 2 ** Math.ceil(Math.log2(curves.at(-1)?.step ?? 1))));
+  const x = (step) => PLOT.left + (PLOT.right - PLOT.left) * (step / width);
+  const y = (value) => PLOT.bottom - (PLOT.bottom - PLOT.top) * Math.min((value ?? highest) / highest, 1);
+  const dots = (points, kind, r) => points.map((point) => shape("circle", { class: kind, cx: x(point.step), cy: y(point[name]), r }));
+  svg.classList.toggle("failed", Boolean(advice));
   svg.replaceChildren(
     shape("path", { class: "axis", d: `M${PLOT.left} ${PLOT.top}V${PLOT.bottom}H${PLOT.right}` }),
     ...[0, highest / 2, highest].map((v) => shape("text", { x: PLOT.left - 4, y: y(v) + 4, "text-anchor": "end" }, label(v))),
-    shape("text", { x: PLOT.right, y: PLOT.bottom + 15, "text-anchor": "end" }, `step ${steps.toLocaleString("en")}`),
+    shape("text", { x: PLOT.right, y: PLOT.bottom + 15, "text-anchor": "end" }, `step ${width.toLocaleString("en")}`),
     shape("polyline", { class: "training", points: curves.map((point) => `${x(point.step)},${y(point[name])}`).join(" ") }),
-    ...heldOut.map((point) => shape("circle", { cx: x(point.step), cy: y(point[`held_out_${name}`]), r: 3 })),
+    ...dots(curves.length <= 32 ? curves : [], "batch", 2),
+    ...dots(heldOut, "held-out", 3),
   );
 }
 
-function send(action, parameters) {
-  attempt("learn-error", async () => showRun((await post(`/run/${action}`, parameters)).run));
-}
+const send = async (action, parameters) => showRun((await post(`/run/${action}`, parameters)).run);
+const isNew = () => !isRunning() && phase !== "stopped";
+const settings = () => Object.fromEntries(new FormData(form));
 
-const settings = () => Object.fromEntries(new FormData($("settings")));
-$("settings").onsubmit = (event) => event.preventDefault();
-$("start").onclick = () => (isRunning() ? send("resume") : send("start", settings()));
-$("step").onclick = () => (isRunning() ? send("step") : send("start", { ...settings(), paused: 1 }));
-$("pause").onclick = () => send("pause");
-$("stop").onclick = () => send("stop");
+form.onsubmit = (event) => event.preventDefault();
+form.addEventListener("keydown", ({ key }) => key === "Enter" && $("start").click());
+form.oninput = () => {
+  isEdited = true;
+  $("step").disabled = false;
+  $("learn-error").textContent = "";
+};
+form.elements.recipe.onchange = () => fillForm(recipes[form.elements.recipe.value]);
+$("start").onclick = once("learn-error", () => (isNew() ? send("start", settings()) : send("resume")));
+$("step").onclick = () => attempt("learn-error", () => (isNew() ? send("start", { ...settings(), paused: 1 }) : send("step")));
+for (const action of ["pause", "stop", "use", "forget"]) $(action).onclick = once("learn-error", () => send(action));

@@ -1,21 +1,22 @@
 // The page as a whole: its tabs, the choice of model, and keeping up with the server.
-import { askAgain, wasUnheard } from "./answer.js";
-import { recall } from "./drawing.js";
+import { askAgain, chosen, wasUnheard } from "./answer.js";
+import { recall } from "./keeping.js";
 import { showGraph } from "./graph.js";
-import { isRunning, showRun } from "./learn.js";
-import { showLesson, showTeaching } from "./teach.js";
-import { $, attempt, busy, get, post } from "./tools.js";
+import { isRunning, showRecipes, showRun } from "./learn.js";
+import { forgetLesson, showLesson, showTeaching } from "./teach.js";
+import { $, attempt, busy, get, post, setText } from "./tools.js";
 
 const PAUSE = 700; // milliseconds between questions to the server
 const tabs = [...document.querySelectorAll("[role=tab]")];
 let model = {};
-let graphVersion;
+let wasSilent = false;
 
 function showModel(described) {
   const isNew = described.version !== model.version;
   model = described;
   $("model").textContent = `Using ${model.name}.`;
   $("models").replaceChildren(...model.models.map((name) => new Option(name, name, false, name === model.chosen)));
+  showRecipes(model.recipes);
   if (!isNew) return;
   askAgain(model.classes);
   showTab(sessionStorage.tab ?? "inside");
@@ -26,23 +27,29 @@ function showTab(id) {
   for (const tab of tabs) {
     const panel = $(tab.getAttribute("aria-controls"));
     panel.hidden = panel.id !== id;
-    tab.ariaSelected = String(!panel.hidden);
+    tab.setAttribute("aria-selected", !panel.hidden);
   }
   if (id === "teach") showTeaching(model.classes ?? []);
-  if (id === "graph" && graphVersion !== model.version) {
-    graphVersion = model.version;
-    showGraph(model.classes);
-  }
+  if (id === "graph" && model.version) showGraph(model);
+}
+
+function clearErrors(...ids) {
+  for (const id of ids) $(id).textContent = "";
 }
 
 async function keepUp() {
   try {
-    const [wasRunning, { version, run }] = [isRunning(), await get("/state")];
+    const [wasRunning, { version, notice, run }] = [isRunning(), await get("/state", { drawing: chosen.drawing })];
+    if (wasSilent) clearErrors("notice", "run-error", "learn-error", "teach-error");
+    wasSilent = false;
+    setText("model-notice", notice);
     showRun(run);
     showLesson(run);
     if (version !== model.version || wasRunning !== isRunning()) showModel(await get("/model"));
     if (wasUnheard) askAgain();
+    if (!$("graph").hidden) showGraph(model);
   } catch (error) {
+    wasSilent = true;
     if (isRunning()) $("progress").textContent = error.message;
   }
   setTimeout(keepUp, PAUSE);
@@ -59,7 +66,9 @@ $("models").onchange = () => attempt("notice", async () => {
   const name = $("models").value;
   $("models").value = model.chosen; // until the new one has loaded
   showModel(await post("/model", { name }));
+  forgetLesson();
 });
+$("pad").addEventListener("change", () => clearErrors("run-error", "teach-error"));
 window.onfocus = () => get("/model").then(showModel, () => {}); // train.py may have saved another
 
 busy(async () => {

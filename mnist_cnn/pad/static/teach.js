@@ -1,36 +1,55 @@
 // "Teach it": keeping corrected drawings, and training on them.
 import { chosen } from "./answer.js";
 import { asPng, isBlank } from "./drawing.js";
-import { isRunning, progress, setText, showRun } from "./learn.js";
-import { $, attempt, element, get, post } from "./tools.js";
+import { isRunning, progress, showRun } from "./learn.js";
+import { $, attempt, element, get, once, oneAtATime, post, request, setText } from "./tools.js";
+
+let said = ""; // what the server said when no training was needed
+const part = () => ($("whole").checked ? {} : { digit: chosen.digit });
 
 export function showTeaching(classes) {
   $("labels").replaceChildren(...classes.map((label) => element("button", { textContent: label, onclick: () => keep(label) })));
+  showPreview();
   return attempt("teach-error", async () => showExamples(await get("/examples")));
 }
 
 export function showLesson(run) {
   $("train").disabled = isRunning();
-  if (!run?.teaching) return setText("teach-said", isRunning() ? "Another training is running." : "");
-  const ending = run.phase === "finished" ? ["The pad has switched to the new model.", run.command] : [];
+  $("use-taught").hidden = !(run?.teaching && run.phase === "finished" && !run.is_in_use) || Boolean(said);
+  if (said || !run?.teaching) return setText("teach-said", isRunning() ? "Another training is running." : said);
+  const ending = run.is_in_use ? ["The pad has switched to the new model.", run.predict] : [];
   setText("teach-said", [...(isRunning() ? [progress(run)] : []), ...run.said, ...ending].join("\n"));
 }
+
+export function forgetLesson() {
+  said = "";
+}
+
+const showPreview = oneAtATime(async () => {
+  if ($("teach").hidden) return;
+  const asking = isBlank() ? null : request("/examples/preview", part(), { method: "POST", body: asPng() });
+  const reply = await asking?.catch(() => null);
+  $("preview").hidden = !reply;
+  if (!reply) return;
+  const bitmap = await createImageBitmap(await reply.blob());
+  Object.assign($("stored"), { width: bitmap.width, height: bitmap.height }).getContext("2d").drawImage(bitmap, 0, 0);
+});
 
 function keep(label) {
   attempt("teach-error", async () => {
     if (isBlank()) throw new Error("Draw something first.");
-    const isWhole = $("whole").checked && !$("whole-choice").hidden;
-    showExamples(await post("/examples/add", isWhole ? { label } : { label, digit: chosen.digit }, asPng()));
+    showExamples(await post("/examples/add", { label, ...part() }, asPng()));
   });
 }
 
-function showExamples({ folder, names }) {
+function showExamples({ folder, names, removed }) {
   $("folder").textContent = `${names.length} in ${folder}. About twenty of a new shape are enough.`;
+  $("put-back").hidden = !removed;
   $("examples").replaceChildren(...names.map((name) => {
     const [label] = name.split("/");
-    const onclick = () => attempt("teach-error", async () => {
+    const onclick = once("teach-error", async () => {
       showExamples(await post("/examples/remove", { name }));
-      $("train").focus();
+      $("put-back").focus();
     });
     return element("figure", {},
       element("img", { src: `/example?${new URLSearchParams({ name })}`, alt: `An example of ${label}`, loading: "lazy" }),
@@ -38,8 +57,13 @@ function showExamples({ folder, names }) {
   }));
 }
 
-$("train").onclick = () => attempt("teach-error", async () => {
-  const { run } = await post("/examples/teach");
-  showRun(run);
-  showLesson(run);
+$("train").onclick = once("teach-error", async () => {
+  const reply = await post("/examples/teach");
+  said = reply.said;
+  showRun(reply.run);
+  showLesson(reply.run);
 });
+$("use-taught").onclick = once("teach-error", () => post("/run/use"));
+$("put-back").onclick = once("teach-error", async () => showExamples(await post("/examples/put-back")));
+$("whole").onchange = showPreview;
+$("pad").addEventListener("answer", showPreview);

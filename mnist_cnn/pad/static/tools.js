@@ -32,11 +32,11 @@ export const post = async (path, parameters, body) =>
 // The body is aria-busy for as long as any such work is waiting.
 let waiting = 0;
 export async function busy(work) {
-  document.body.ariaBusy = String(++waiting > 0);
+  document.body.setAttribute("aria-busy", ++waiting > 0);
   try {
     return await work();
   } finally {
-    document.body.ariaBusy = String(--waiting > 0);
+    document.body.setAttribute("aria-busy", --waiting > 0);
   }
 }
 
@@ -44,4 +44,36 @@ export async function busy(work) {
 export async function attempt(id, work) {
   $(id).textContent = "";
   await busy(work).catch((error) => { $(id).textContent = error.message; });
+}
+
+// A click handler that ignores the second click of a double click, and any while it is still working.
+export function once(id, work) {
+  let isWorking = false;
+  return async (event) => {
+    if (isWorking || event.detail > 1) return;
+    isWorking = true;
+    await attempt(id, work);
+    isWorking = false;
+  };
+}
+
+// Calls that come while `work` is running make it run once more, so the newest state is always shown.
+export function oneAtATime(work) {
+  let [isWanted, running] = [false, null];
+  async function catchUp() {
+    while (isWanted) {
+      isWanted = false;
+      await work();
+    }
+  }
+  return () => {
+    isWanted = true;
+    running ??= busy(catchUp).finally(() => { running = null; });
+    return running;
+  };
+}
+
+// Writing the same text again would undo a selection, and make a screen reader repeat it.
+export function setText(id, text) {
+  if ($(id).textContent !== text) $(id).textContent = text;
 }

@@ -1,0 +1,62 @@
+"""ONNX Runtime Web, which runs the model in an exported page. It is fetched once, with npm."""
+
+import hashlib
+import io
+import shutil
+import subprocess
+import sysconfig
+import tarfile
+import tempfile
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from mnist_cnn.errors import InputError
+from mnist_cnn.files import write_whole
+
+VERSION = "1.31.1"
+SHA256 = "bdccdb9fbb9ab537247c0c734e9b1d2b1b338b4f2a09faa58f0dc1cfa27c312c"
+PACKAGE = f"onnxruntime-web-{VERSION}.tgz"
+PARTS = {"script": "ort.wasm.bundle.min.mjs", "wasm": "ort-wasm-simd-threaded.wasm"}
+PATIENCE = 600  # seconds
+
+
+def runtime_files() -> dict[str, bytes]:
+    cached = user_cache_path("mnist-cnn", appauthor=False) / PACKAGE
+    content = cached.read_bytes() if cached.is_file() else b""
+    if hashlib.sha256(content).hexdigest() != SHA256:
+        content = _download()
+        if hashlib.sha256(content).hexdigest() != SHA256:
+            raise InputError(
+                f"npm gave another {PACKAGE} than the one we checked, so it is not used"
+            )
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(cached, content)
+
+    files, names = {}, {f"package/dist/{name}": part for part, name in PARTS.items()}
+    with tarfile.open(fileobj=io.BytesIO(content), mode="r|gz") as archive:
+        for member in archive:
+            if member.name in names and (file := archive.extractfile(member)):
+                files[names[member.name]] = file.read()
+            if len(files) == len(PARTS):
+                break
+    return files
+
+
+def _download() -> bytes:
+    """npm knows the user's mirror and proxy. `pack` only downloads, and runs nothing."""
+    npm = shutil.which("npm") or shutil.which("npm", path=sysconfig.get_path("scripts"))
+    if not npm:
+        raise InputError(
+            'a page needs npm. In the project\'s folder, run: python -m pip install ".[web]"'
+        )
+    command = [npm, "pack", f"onnxruntime-web@{VERSION}", "--ignore-scripts", "--fetch-retries=0"]
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            subprocess.run(command, cwd=folder, capture_output=True, timeout=PATIENCE, check=True)
+        except subprocess.SubprocessError as error:
+            raise InputError(
+                "the first page needs the network, to fetch ONNX Runtime Web,"
+                " and npm could not get it"
+            ) from error
+        return Path(folder, PACKAGE).read_bytes()

@@ -1,4 +1,4 @@
-"""The small parts of tf.contrib.layers that most handouts use. The rest comes from tf-slim."""
+"""The small parts of tf.contrib.layers that most handouts use, for those who lack tf-slim."""
 
 from collections.abc import Callable
 from typing import Any

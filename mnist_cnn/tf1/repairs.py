@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 NUMPY_NAMES = {"float": float, "int": int, "object": object, "str": str, "Inf": np.inf}
 # tf-slim looks for these among TensorFlow's inner modules, which they have since left.
@@ -25,7 +26,33 @@ REMOVED = [
 ]
 
 
-def repair_numpy() -> None:
+def repair_libraries() -> None:
+    _repair_numpy()
+    _forgive_missing_gpus()
+    vars(Image).setdefault("ANTIALIAS", Image.Resampling.LANCZOS)
+    graph_util = importlib.import_module("tensorflow.compat.v1").graph_util
+    for name in dir(graph_util):
+        _inner("framework.graph_util").setdefault(name, getattr(graph_util, name))
+
+
+def _forgive_missing_gpus() -> None:
+    """What a handout puts on a GPU that is not there runs on the CPU, in every kind of session."""
+    base, tf = (
+        _inner("client.session")["BaseSession"],
+        importlib.import_module("tensorflow.compat.v1"),
+    )
+    start = base.__init__
+
+    def start_softly(self: Any, target: str = "", graph: Any = None, config: Any = None) -> None:
+        ours = tf.ConfigProto(allow_soft_placement=True)
+        if config:
+            ours.MergeFrom(config)
+        start(self, target, graph, ours)
+
+    base.__init__ = start_softly
+
+
+def _repair_numpy() -> None:
     for name, value in NUMPY_NAMES.items():
         vars(np).setdefault(name, value)
     todays_reshape = np.reshape

@@ -22,12 +22,10 @@ def ours(examples: Examples, precision: str) -> tuple[Work, int]:
     from mnist_cnn.networks.design import Design
     from mnist_cnn.networks.model import Model
     from mnist_cnn.networks.sessions import open_session
-    from mnist_cnn.training import batches
     from mnist_cnn.training.loop import Trainer
     from mnist_cnn.training.recipes import RECIPES
 
-    batches.EXTRAS_REPEAT = 10  # as for most of a run, its non-digits are already made
-    trainer = Trainer(Model(Design()), RECIPES["full"])
+    trainer = Trainer(Model(Design()), RECIPES["digits"]["full"])
     session = open_session(trainer.model.graph, precision)
     session.run(trainer.initializer)
     return trainer.steps(session, examples, seed=0).__next__, 1

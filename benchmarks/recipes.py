@@ -18,13 +18,14 @@ from mnist_cnn.training.batches import Batches
 from mnist_cnn.training.recipes import RECIPES, Recipe, make_recipe
 
 LADDER = {
-    "the lecture's settings, cut short": ["steps"],
-    "He's start, and zero biases": ["he_init"],
+    "the lecture's settings, cut short": ["steps", "batch_size"],
+    "He initialisation, and zero biases": ["he_init"],
     "warm-up and decay, to a higher rate": ["learning_rate", "warm_up", "beta2"],
     "label smoothing": ["label_smoothing"],
     "no dropout": ["keep_prob"],
     "a rate for each layer": ["paced"],
     "styles and mild distortions": ["styles", "distortion"],
+    "Muon, and weight decay": ["optimizer", "beta1", "weight_decay"],
 }
 
 
@@ -60,7 +61,7 @@ def _print_result(name: str, scores: np.ndarray, labels: np.ndarray) -> None:
 
 def _distorted(examples: Examples) -> Examples:
     """A stand-in for strangers' handwriting."""
-    everything = replace(RECIPES["full"], batch_size=len(examples), non_digits=0)
+    everything = replace(RECIPES["digits"]["full"], batch_size=len(examples))
     images, labels = Batches(examples, everything, seed=0).at(0)
     return replace(examples, images=255 * images, labels=labels.argmax(axis=1))
 
@@ -78,10 +79,13 @@ if __name__ == "__main__":
     for argument in sys.argv[1:]:
         choices = json.loads(argument)
         model_and_seed = choices.get("model", "lecture"), choices.get("seed", 0)
-        validate(argument, make_recipe(choices, digits=True), *model_and_seed)
+        validate(
+            argument, make_recipe(choices.get("recipe", "full"), "digits", choices), *model_and_seed
+        )
     if not sys.argv[1:]:
-        rung = RECIPES["lecture"]
+        rung = RECIPES["digits"]["lecture"]
         for change, fields in LADDER.items():
-            rung = replace(rung, **{field: getattr(RECIPES["quick"], field) for field in fields})
+            rung = replace(
+                rung, **{field: getattr(RECIPES["digits"]["quick"], field) for field in fields}
+            )
             validate(change, rung)
-        validate("Muon", make_recipe({"recipe": "quick"}, digits=True))

@@ -6,9 +6,11 @@ Tune on the default, which writes with MNIST's training digits. `--test` only re
 import argparse
 import runpy
 import sys
+from itertools import chain
 from pathlib import Path
 
 from mnist_cnn.cli.startup import load_predictor
+from mnist_cnn.cli.tables import cell_text
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.errors import InputError
 from mnist_cnn.storage.finding import PRETRAINED, find_checkpoint
@@ -33,11 +35,28 @@ def main() -> None:
         right = sure = wrongly_sure = 0
         for result, text in zip(predictor.predict_many(pictures), texts, strict=True):
             if not isinstance(result, InputError):
-                right += result.text == text
+                right += result.text == text if text else not result.sure
                 sure += result.sure
                 wrongly_sure += result.sure and result.text != text
+            else:
+                right += not text
         shares = f"right {right / flags.count:4.0%}, sure {sure / flags.count:4.0%}"
         print(f"{name:24}{shares}, sure but wrong {wrongly_sure}", flush=True)
+
+    shapes = cells = right = unmarked = 0
+    for seed in range(first_seed, first_seed + 4 * flags.count):
+        picture, truth = scenes["table"](scenes["Writer"](examples, [99, seed]))
+        read = [[cell_text(cell) for cell in row] for row in predictor.read_table(picture)]
+        cells += sum(map(len, truth))
+        if list(map(len, read)) == list(map(len, truth)):
+            shapes += 1
+            for text, wanted in zip(chain(*read), chain(*truth), strict=True):
+                right += wanted in (text, text[:-1] if text.endswith("?") else text)
+                unmarked += text != wanted and not text.endswith("?")
+    print(
+        f"tables: rows and columns right {shapes / (4 * flags.count):.1%}, cells right"
+        f" {right / cells:.1%}, wrong without a ? {unmarked / cells:.2%}"
+    )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Run a lesson's code, and check the output and the pictures shown after each block.
 
-After changing a lesson or the shipped model, write them anew:
+After changing a lesson or the shipped model, write them anew, in both languages:
 
     python tests/lesson_runner.py --update lessons/2-convolution.md
 """
@@ -70,6 +70,22 @@ def run(lesson, update):
     assert count
     if update:
         lesson.write_text(text, encoding="utf-8", newline="\n")
+        chinese = lesson.parent / "zh-CN" / lesson.name
+        if chinese.exists():
+            text = with_blocks_of(text, chinese.read_text(encoding="utf-8"))
+            chinese.write_text(text, encoding="utf-8", newline="\n")
+
+
+def with_blocks_of(english, chinese):
+    """The Chinese lesson, with the English one's code, outputs and pictures."""
+    blocks = BLOCK.finditer(english)
+
+    def copied(own):
+        block = next(blocks)
+        link = re.sub(r"\]\(.*", f"](../{block['picture']})", own["link"] or "")
+        return block[0].removesuffix(block["link"] or "") + link
+
+    return BLOCK.sub(copied, chinese)
 
 
 if __name__ == "__main__":

@@ -7,26 +7,26 @@ import pytest
 from drawing import draw, photograph, placed, ruled
 from hypothesis import given
 from hypothesis import strategies as st
+from mnist_cnn.handwriting.candidates import Candidate, propose
+from mnist_cnn.handwriting.clutter import drop_rings
+from mnist_cnn.handwriting.glance import glance
+from mnist_cnn.handwriting.lines import Line, find_lines, find_tilt
+from mnist_cnn.handwriting.marks import Mark, find_marks
+from mnist_cnn.handwriting.paper import find_sheet, otsu_threshold
+from mnist_cnn.handwriting.ruling import remove_ruling
+from mnist_cnn.handwriting.signs import as_signs
+from mnist_cnn.handwriting.spaces import spaces_before
+from mnist_cnn.reading.choosing import Choice, best_readings
 from PIL import Image, ImageDraw
 from scenes import stacked, tilted
 from scipy import ndimage
 
 from mnist_cnn import InputError
 from mnist_cnn.handwriting import filters
-from mnist_cnn.handwriting.candidates import Candidate, propose
-from mnist_cnn.handwriting.clutter import drop_rings
-from mnist_cnn.handwriting.glance import glance
 from mnist_cnn.handwriting.ink import dark_on_light, even_contrast, remove_paper, to_grey
-from mnist_cnn.handwriting.lines import Line, find_lines, find_tilt
-from mnist_cnn.handwriting.marks import Mark, find_marks
-from mnist_cnn.handwriting.paper import find_sheet, otsu_threshold
 from mnist_cnn.handwriting.prepare import one_digit
-from mnist_cnn.handwriting.ruling import remove_ruling
-from mnist_cnn.handwriting.signs import as_signs
-from mnist_cnn.handwriting.spaces import spaces_before
 from mnist_cnn.handwriting.splitting import cut_along_seams, cut_straight
 from mnist_cnn.pictures import open_picture
-from mnist_cnn.reading.choosing import Choice, best_readings
 
 
 def ink_of(picture):

@@ -15,6 +15,7 @@ FLOORS = [
     "data",
     "networks input_data",
     "storage",
+    "finder",
     "training reading",
     "figures",
     "pad tf1",

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from drawing import draw
+from mnist_cnn.data.pen import draw_shape
 from PIL import Image, ImageOps
 from test_data import write_colours
 from test_train import contents, stop_at
 
 import mnist_cnn
 from mnist_cnn import InputError, Predictor
-from mnist_cnn.data.pen import draw_shape
 from mnist_cnn.data.sources import load_data, with_own
 from mnist_cnn.spreadsheets import as_name, as_number
 from mnist_cnn.storage.curves import Point, read_curves

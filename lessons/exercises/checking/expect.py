@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 Answer = Callable[..., Any]
+CORRECT = "Correct!"
 
 
 class WrongError(Exception):

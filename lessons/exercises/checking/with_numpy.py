@@ -6,8 +6,7 @@ from scipy import ndimage, signal, special
 from checking.expect import Answer, expect, require
 
 
-def convolve(answer: Answer) -> None:
-    rng = np.random.default_rng(0)
+def convolve(answer: Answer, rng: np.random.Generator) -> None:
     for side, size, stride in ((4, 2, 1), (6, 3, 2), (7, 3, 2), (9, 2, 3)):
         picture, kernel = rng.normal(size=(side, side)).round(1), rng.integers(-2, 3, (size, size))
         everywhere = signal.correlate2d(picture, kernel, "valid")
@@ -25,9 +24,9 @@ def convolve(answer: Answer) -> None:
         expect(case, answer(picture.copy(), kernel, stride), wanted, slips)
 
 
-def max_pool(answer: Answer) -> None:
+def max_pool(answer: Answer, rng: np.random.Generator) -> None:
     for side in (4, 3, 6, 5, 1, 8):
-        picture = np.random.default_rng(side).permutation(side**2).reshape(side, side) - side**2.0
+        picture = rng.permutation(side**2).reshape(side, side) - side**2.0
         picture = picture / 2 if side % 2 else -picture
         half = (side + 1) // 2
         windows = np.pad(picture, (0, side % 2), constant_values=np.nan).reshape(half, 2, half, 2)
@@ -40,8 +39,9 @@ def max_pool(answer: Answer) -> None:
         expect(f"\n{picture}\n", answer(picture.copy()), wanted, slips)
 
 
-def cross_entropy(answer: Answer) -> None:
-    for scores in ([2.0, 1.0, -1.0], [0.5, -0.5, 3.0, 0.0], [1000.0, 0.0, 0.0], [-900.0, -902.0]):
+def cross_entropy(answer: Answer, rng: np.random.Generator) -> None:
+    usual = [rng.uniform(-3, 3, count).round(2).tolist() for count in (3, 4)]
+    for scores in (*usual, [1000.0, 0.0, 0.0], [-900.0, -902.0]):
         for label in (0, 1):
             with np.errstate(all="ignore"):
                 got = answer(np.array(scores), label)
@@ -57,8 +57,8 @@ def cross_entropy(answer: Answer) -> None:
             expect(f"scores {scores} and label {label}", got, wanted, slips)
 
 
-def count_parameters(answer: Answer) -> None:
-    for sizes in ((5, 32, 64, 1024), (3, 8, 16, 100), (7, 3, 5, 11)):
+def count_parameters(answer: Answer, rng: np.random.Generator) -> None:
+    for sizes in ((5, 32, 64, 1024), *rng.integers(2, 40, (2, 4)).tolist()):
         size, first, second, hidden = sizes
         convolutions = size * size * (first + first * second)
         biases, output = first + second + hidden + 10, hidden * 10
@@ -76,9 +76,9 @@ def count_parameters(answer: Answer) -> None:
         expect(str(sizes), answer(*sizes), wanted, slips)
 
 
-def dropout(answer: Answer) -> None:
+def dropout(answer: Answer, rng: np.random.Generator) -> None:
     for keep_prob, shape in ((0.8, (40_000,)), (0.25, (200, 200)), (1.0, (3, 4))):
-        given = np.random.default_rng(0).uniform(1, 2, shape)
+        given = rng.uniform(1, 2, shape)
         got, again = answer(given.copy(), keep_prob), answer(given.copy(), keep_prob)
         require(got is not None, "your function returned nothing. Is a `return` missing?")
         require(np.shape(got) == shape, "the shape has changed. Set activations to 0; remove none.")
@@ -95,11 +95,11 @@ def dropout(answer: Answer) -> None:
             require(max(beside, below) < 0.1, "choose for each activation by itself.")
 
 
-def centre_of_mass(answer: Answer) -> None:
+def centre_of_mass(answer: Answer, rng: np.random.Generator) -> None:
     for ink in (
         [[0, 0, 1.0], [0, 0, 0]],
         [[1.0, 0, 0], [0, 0.5, 0.25]],
-        [[0, 2.0], [0, 0], [6, 0]],
+        rng.integers(1, 9, (3, 4)) / 4,
     ):
         wanted = np.array(ndimage.center_of_mass(np.array(ink)))
         slips = {

@@ -1,26 +1,10 @@
 """The whole lecture in one file, after TensorFlow's "Deep MNIST for Experts". Read this first."""
 
-import os
-import signal
 import sys
-from pathlib import Path
 
-from absl import app, flags
+from lecture_setup import CHECKPOINT, FLAGS, FOLDER
 
-signal.signal(signal.SIGINT, lambda *_: sys.exit(130))  # Ctrl-C stops quietly
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")  # fewer log lines from TensorFlow
-os.chdir(Path(__file__).resolve().parent.parent)  # the paths below start in the project's folder
-sys.path.insert(0, os.getcwd())
-
-flags.DEFINE_boolean("restore", False, "load the saved model instead of training")
-flags.DEFINE_integer("steps", 20000, "how many batches to train on", lower_bound=1)
-app.define_help_flags()
-app.parse_flags_with_usage(sys.argv)
-FLAGS = flags.FLAGS
-CHECKPOINT = "checkpoints/lecture/model.ckpt"
-if any(Path(CHECKPOINT).parent.glob("*.json")) or Path("checkpoints/lecture/unfinished").exists():
-    sys.exit("checkpoints/lecture holds a model from train.py. Rename that folder first.")
-
+# isort: split
 import numpy as np
 import tensorflow.compat.v1 as tf
 
@@ -74,7 +58,7 @@ with tf.Session(graph=graph) as session:  # 2. Run it.
                 right = session.run(accuracy, feed_dict={x: images, y: labels, keep_prob: 1.0})
                 print(f"step {step} of {FLAGS.steps}: {right:.0%} of this batch right", flush=True)
             session.run(train_step, feed_dict={x: images, y: labels, keep_prob: 0.5})
-        Path(CHECKPOINT).parent.mkdir(parents=True, exist_ok=True)
+        FOLDER.mkdir(parents=True, exist_ok=True)
         saver.save(session, CHECKPOINT, write_meta_graph=False, write_state=False)
 
     scores = []

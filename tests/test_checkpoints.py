@@ -107,7 +107,7 @@ def test_a_damaged_model_is_an_error_and_never_a_fall_back(cli, here, ending, da
 
 def test_a_newer_format_is_refused(tmp_path):
     stand_in("x")(tmp_path / "model.ckpt")
-    (tmp_path / "model.ckpt.json").write_text('{"format": 3}', encoding="utf-8")
+    (tmp_path / "model.ckpt.json").write_text('{"format": 4}', encoding="utf-8")
     with pytest.raises(InputError, match="newer mnist-cnn"):
         find_checkpoint(tmp_path)
 
@@ -123,9 +123,10 @@ def test_format_1_still_opens(cli, here):
     assert resumed["test_accuracy"] == pytest.approx(record.test_accuracy, abs=0.02)
 
 
-def test_format_2_still_opens_without_its_source(cli, here):
-    """Like format-1, this sample must never be regenerated."""
-    shutil.copytree(ROOT / "tests/stored/format-2", here / "old")
+@pytest.mark.parametrize("sample", ["format-2", "format-3"])
+def test_later_formats_still_open_without_their_source(cli, here, sample):
+    """Like format-1, these samples must never be regenerated."""
+    shutil.copytree(ROOT / "tests/stored" / sample, here / "old")
     record = find_checkpoint(here / "old").record
     restored = cli("train", "--restore", "--checkpoint=old", "--json").json[0]
     assert restored["test_accuracy"] == pytest.approx(record.test_accuracy, abs=3e-4)

@@ -27,7 +27,7 @@ HEADER = ",".join(["label", *(f"pixel{i}" for i in range(784))])
 ROWS = [",".join(map(str, [y, *x.ravel()])) for x, y in zip(IMAGES, LABELS, strict=True)]
 CSV = "\n".join([HEADER, *ROWS, ""])
 COLOURS = {"red": (220, 30, 30), "绿": (30, 200, 30), "$x^2$": (30, 30, 220)}
-COLOURS |= {"0": (240, 240, 0), "a b": (0, 230, 230), "test": (20, 20, 20)}
+COLOURS |= {"0": (240, 240, 0), "a b": (0, 230, 230), "black": (20, 20, 20)}
 
 
 def idx(array):
@@ -192,7 +192,11 @@ def test_colour_folders_from_training_to_prediction(cli, here):
     model = "--checkpoint=checkpoints/lenet5_modern_data-paints"
     assert cli("train", "--restore", model, "--json").json[0]["test_accuracy"] == 1
     (score,) = cli("evaluate", model, "--data=paints", "--json", "--output=score.svg").json
-    assert (score["count"], score["accuracy"], len(score["unreadable"])) == (61, 60 / 61, 1)
+    assert (score["count"], score["accuracy"], len(score["unreadable"])) == (
+        12,
+        1,
+        0,
+    )  # its test part
     assert "<!-- $x^2$ -->" in (here / "score.svg").read_text(encoding="utf-8")
 
     seen = Predictor(model.partition("=")[2]).predict("paints/red/0.jpg").digits[0].image
@@ -329,3 +333,53 @@ def test_two_levels_of_folders_are_ambiguous(tmp_path):
         write_colours(tmp_path / name, size=(8, 8), each=1)
     with pytest.raises(InputError, match=r"ambiguous.*alice, bob.*a b"):
         load_data(str(tmp_path))
+
+
+def test_classes_from_file_names_and_from_a_labels_file(tmp_path):
+    for folder in ("named/train", "named/test1", "listed"):
+        (tmp_path / folder).mkdir(parents=True)
+    for number, image in enumerate(IMAGES):
+        picture, label = Image.fromarray(image), ["cat", "dog"][number % 2]
+        for name in (f"named/train/{label}.{number}", f"listed/{number}"):
+            picture.save(tmp_path / f"{name}.png")
+        picture.rotate(90).save(tmp_path / f"named/test1/{number}.png")  # as Kaggle's: no labels
+    rows = "".join(f"{n}.png,{['cat', 'dog'][n % 2]}\r\n" for n in range(6))
+    (tmp_path / "listed/labels.csv").write_text(f"file,label\r\n{rows}", "utf-8-sig", newline="")
+    for source in ("named", "listed", "listed/labels.csv"):
+        data = load_data(str(tmp_path / source))
+        assert (data.train.classes, len(data.train) + len(data.test)) == (("cat", "dog"), 6)
+        for image, label in zip(data.train.images, data.train.labels, strict=True):
+            assert any(np.array_equal(image[..., 0], one) for one in IMAGES[label::2])
+
+
+def test_a_folder_named_like_a_part_is_never_a_class(tmp_path):
+    write_colours(tmp_path, size=(8, 8), each=2)
+    (tmp_path / "black").rename(tmp_path / "test1")
+    with pytest.raises(InputError, match="named like a part"):
+        load_data(str(tmp_path))
+
+
+def test_files_as_unzipping_leaves_them(tmp_path):
+    for name, array in (("train-images-idx3-ubyte", IMAGES), ("train-labels-idx1-ubyte", LABELS)):
+        (tmp_path / "nested" / name).mkdir(parents=True)
+        (tmp_path / "nested" / name / name).write_bytes(idx(array))
+        (tmp_path / "packed").mkdir(exist_ok=True)
+        (tmp_path / "packed" / name).write_bytes(gzip.compress(idx(array)))
+    assert_is_sample(tmp_path / "nested")
+    assert_is_sample(tmp_path / "packed")
+    np.savez(tmp_path / "a.npz", IMAGES, LABELS, IMAGES[:2], LABELS[:2])
+    assert len(load_data(str(tmp_path / "a.npz")).test) == 2
+
+
+@pytest.mark.parametrize("twin", ["Cat", "cat."])
+def test_two_spellings_of_a_label_are_named(tmp_path, twin):
+    np.savez(tmp_path / "a.npz", x=IMAGES, y=["cat", "dog", twin] * 2)
+    with pytest.raises(InputError, match=f"'{twin}'"):
+        load_data(str(tmp_path / "a.npz"))
+
+
+def test_pixels_from_0_to_15_are_digits_too(tmp_path, mnist):
+    x, y = mnist.train.images[:200], mnist.train.labels[:200]
+    np.savez(tmp_path / "a.npz", x_train=x // 16, y_train=y, x_test=x // 16, y_test=y)
+    data = load_data(str(tmp_path / "a.npz"), digits=True)
+    assert np.abs(data.train.images - x.astype(int)).max() <= 16

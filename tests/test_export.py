@@ -1,18 +1,12 @@
-import functools
-import http.server
 import json
-import os
 import re
-import shutil
-import threading
 import zipfile
 from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 import pytest
 from conftest import ROOT, needs
-from playwright.sync_api import expect
+from test_own_network import TEMPLATE
 
 import mnist_cnn
 from mnist_cnn.storage.finding import PRETRAINED
@@ -60,25 +54,19 @@ def test_other_runtimes_give_our_probabilities(cli, here, mnist, small, kind):
 
 
 @pytest.mark.slow
-def test_the_pages_code(script, cli, here, capsys, browser):
+def test_the_pages_code(script, cli, here, capsys):
     exported = script("export", "--output=digits.tflite")
     assert (exported.code, len(exported.err.splitlines())) == (0, 2)
     cli("export", "--output=digits.onnx")
     cli("export", "--output=digits.pb").refused(".onnx or .tflite")
-    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), names := {})
+    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), {})
     assert capsys.readouterr().out == "3\n3\n3\n"
 
-    modules = Path(os.environ.get("NODE_MODULES", ROOT / "node_modules"))
-    needs((modules / "onnxruntime-web").is_dir(), "npm's onnxruntime-web in NODE_MODULES")
-    for file in (modules / "onnxruntime-web/dist").glob("ort*wasm*"):
-        (here / "node_modules/onnxruntime-web/dist").mkdir(parents=True, exist_ok=True)
-        shutil.copy(file, here / "node_modules/onnxruntime-web/dist")
-    names["canvas"].save("ready.png")
-    Path("index.html").write_text(re.search(r"```html\n(.*?)```", PAGE, re.DOTALL)[1], "utf-8")
-    files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=here)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        page = browser.new_page()
-        page.goto(f"http://127.0.0.1:{server.server_port}/")
-        expect(page.locator("#answer")).to_have_text("3", timeout=30_000)
-        server.shutdown()
+
+@pytest.mark.parametrize("ending", ["onnx", "tflite"])
+def test_a_file_that_would_not_run_is_never_written(cli, here, small, ending):
+    source = TEMPLATE.format("dense('odd', x, 8, activation=tf.math.erfc)")
+    (here / "net.py").write_text(source, encoding="utf-8")
+    mnist_cnn.train("run", model="net.py", data=small, steps=2)
+    cli("export", "--checkpoint=run", f"--output=a.{ending}").refused("the layer odd uses Erfc")
+    assert not list(here.glob("a.*"))

@@ -175,3 +175,58 @@ def test_an_error_shows_the_students_line(script, here, without_the_extra, line,
     assert result.err.startswith('  File "a.py", line 3')
     assert words in result.err
     assert len(result.err.splitlines()) <= 8
+
+
+OLD_NAMES = """
+import numpy as np
+import scipy.misc
+import tensorflow as tf
+from PIL import Image
+from tensorflow.contrib.layers import *
+from tensorflow.examples.tutorials.mnist import input_data
+from tensorflow.python.framework import graph_util
+
+logits, labels = tf.constant([[2.0, 0.0, -1.0]]), tf.constant([[0.0, 1.0, 0.0]])
+loss = tf.contrib.losses.softmax_cross_entropy(logits, labels)
+with tf.device("/gpu:0"):
+    doubled = tf.multiply(tf.Variable(2.0), 2, name="doubled")
+with tf.train.MonitoredTrainingSession() as sess:
+    assert np.isclose(sess.run(loss), np.log(np.exp([2, 0, -1]).sum()))
+tf.get_default_graph()._unsafe_unfinalize()
+sess = tf.InteractiveSession()
+tf.global_variables_initializer().run()
+assert graph_util.convert_variables_to_constants(sess, sess.graph_def, ["doubled"]).node
+
+assert scipy.misc.imresize(scipy.misc.imread("3.png", flatten=True), (28, 20)).shape == (28, 20)
+Image.open("3.png").resize((28, 28), Image.ANTIALIAS)
+assert input_data.dense_to_one_hot(np.array([2]), 3).tolist() == [[0, 0, 1]]
+
+import keras
+from tensorflow.keras.optimizers import Adam
+
+model = keras.Sequential([keras.layers.Dense(1, input_shape=[2])])
+model.compile(Adam(lr=0.1), "mse")
+print(model.fit(np.eye(2), np.ones(2), epochs=50, verbose=0).history["loss"][-1] < 0.1)
+"""
+
+
+def test_names_that_handouts_use_mean_what_they_did(script, here):
+    needs(find_spec("tf_keras"), "the tf1 extra")
+    (here / "a.py").write_text(OLD_NAMES, encoding="utf-8")
+    result = script("tf1", "a.py")
+    assert (result.code, result.out) == (0, "True\n"), result.err
+
+
+@pytest.mark.slow
+def test_flags_and_colabs_magic_in_a_real_kernel(here, monkeypatch):
+    import nbclient
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    monkeypatch.setenv("PYTHONPATH", ENVIRONMENT["PYTHONPATH"])
+    cell = (
+        "%tensorflow_version 1.x\nimport tensorflow as tf\n"
+        "tf.app.flags.DEFINE_integer('rounds', {}, '')\ntf.app.flags.FLAGS.rounds"
+    )
+    sources = ["import mnist_cnn.tf1.notebook", cell.format(5), cell.format(6)]
+    cells = nbclient.execute(new_notebook(cells=list(map(new_code_cell, sources)))).cells
+    assert [cell.outputs[-1].data["text/plain"] for cell in cells[1:]] == ["5", "6"]

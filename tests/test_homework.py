@@ -1,9 +1,12 @@
 import csv
+import json
 import re
 import runpy
 import shutil
 import subprocess
 import sys
+import zipfile
+from functools import cache
 
 import pytest
 from conftest import ENVIRONMENT, ROOT, needs
@@ -93,12 +96,13 @@ CHANGES = [
 @pytest.fixture
 def verdict(monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(EXERCISES)
-    import checks
+    from checking import calling, judging
 
     def verdict(source):
         (file := tmp_path / "answer.py").write_text(source, encoding="utf-8")
         name = re.search(r"def (\w+)", source)[1]
-        return checks.verdict(lambda: runpy.run_path(str(file))[name], name, str(file))
+        load = cache(lambda: runpy.run_path(str(file))[name])
+        return judging.verdict(name, lambda *given: calling.call(load, name, str(file), given), 0)
 
     return verdict
 
@@ -148,3 +152,39 @@ def test_marking(tmp_path):
     assert rows["'007"]["ex3_pooling"] == "still running after 5 s"
     assert "SyntaxError" in rows["李明"]["ex6_dropout"]
     assert rows["李明"]["ex3_pooling"] == "not handed in"
+
+
+def test_every_form_of_submission_and_what_is_flagged(tmp_path):
+    own = solution("ex3_pooling").replace("    return", "    picture = picture + 0\n    return")
+    name = re.search(r"def (\w+)", own)[1]
+    forged = "import os\nfor fd in range(1, 9):\n    os.write(fd, b'Correct!\\n')\nos._exit(0)"
+    borrowed = f"from mnist_cnn import by_hand\ndef {name}(x):\n    return by_hand.max_pool(x)"
+    files = {
+        "王芳/ex3_pooling (1).py": own,
+        "2027001_ex3_pooling.py": solution("ex3_pooling"),
+        "notebook.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": own}]}),
+        "forger/ex3_pooling.py": forged,
+        "borrower/ex3_pooling.py": borrowed,
+        "essay.docx": "",
+    }
+    for path, text in files.items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(text, encoding="utf-8")
+    for student, text in (("zipped", own), ("huge", "#" * 51 * 2**20)):
+        with zipfile.ZipFile(tmp_path / f"{student}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("week 2/ex3_pooling.py", text)
+    command = [sys.executable, ROOT / "lessons/mark.py", tmp_path, "--week=2"]
+    run = subprocess.run(
+        command, env=ENVIRONMENT, capture_output=True, encoding="utf-8", check=True
+    )
+    assert "王芳: 1 of 3" in run.stderr
+    assert "Skipped essay.docx" in run.stderr
+
+    with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["student"]: row for row in csv.DictReader(file)}
+    right = {student for student, row in rows.items() if row["ex3_pooling"] == "Correct!"}
+    assert right - {"borrower"} == {"王芳", "2027001", "notebook", "zipped"}
+    assert "same as our solution" in rows["2027001"]["notes"]
+    assert "calls our own code" in rows["borrower"]["notes"]
+    assert "unpacks to over 50 MB" in rows["huge"]["notes"]
+    assert (rows["王芳"]["notes"], rows["forger"]["correct"]) == ("", "0")

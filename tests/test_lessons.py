@@ -1,32 +1,93 @@
 import importlib
+import json
 import re
 import runpy
 import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
+from pathlib import Path
 
 import jupytext
 import pytest
-from conftest import ENVIRONMENT, ROOT
-from lesson_runner import same_output
+from conftest import ENVIRONMENT, ROOT, needs
+from lesson_runner import same_output, with_blocks_of
+from nbformat.v4 import new_code_cell
 
 from mnist_cnn.cli.main import COMMANDS
 
 LESSONS = ROOT / "lessons"
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *LESSONS.glob("*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *LESSONS.rglob("*.md")]
 
 
 def name(path):
     return path.name
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("lesson", sorted(LESSONS.glob("[0-9]*.md")), ids=name)
+ENGLISH = sorted(LESSONS.glob("[0-9]*.md"))
+ONE_QUICK = [
+    pytest.param(one, marks=[] if "7" in one.name else pytest.mark.slow) for one in ENGLISH
+]
+
+
+@pytest.mark.parametrize("lesson", ONE_QUICK, ids=name)
 def test_lesson_prints_and_draws_what_it_shows(lesson, tmp_path):
     copy = shutil.copytree(LESSONS, tmp_path / "lessons")  # away from the user's own model
     command = [sys.executable, ROOT / "tests/lesson_runner.py", copy / lesson.name]
     result = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=False)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("lesson", ENGLISH, ids=name)
+def test_the_chinese_lesson_has_the_same_code_outputs_and_pictures(lesson):
+    english, chinese = (
+        file.read_text(encoding="utf-8") for file in (lesson, LESSONS / "zh-CN" / lesson.name)
+    )
+    assert with_blocks_of(english, chinese) == chinese
+    for mark in ("```", "![", "\n## "):
+        assert chinese.count(mark) == english.count(mark)
+
+
+@pytest.mark.parametrize(
+    ("remote", "source"),
+    [
+        ("https://me:secret@example.org/a/b.git", "git+https://example.org/a/b.git"),
+        ("git@example.org:a/b.git", "git+https://example.org/a/b.git"),
+    ],
+)
+def test_a_shared_address_has_no_credentials(remote, source):
+    assert runpy.run_path(str(ROOT / "scripts/notebooks.py"))["for_pip"](remote) == source
+
+
+@pytest.mark.slow
+def test_shared_notebooks_install_the_project_and_run_outside_it(tmp_path, monkeypatch):
+    """The fresh environment borrows our TensorFlow, to spare a large download."""
+    import nbclient
+
+    needs((ROOT / ".git").exists(), "a git checkout")
+    share = [sys.executable, ROOT / "scripts/notebooks.py", f"--share={tmp_path}"]
+    subprocess.run([*share, f"--source={ROOT.as_uri()}"], check=True)
+    venv.create(fresh := tmp_path / "fresh")
+    paths = sysconfig.get_paths("venv", {"base": fresh, "platbase": fresh})
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"), "utf-8")
+    start = [shutil.which("python", path=paths["scripts"]), "-m", "ipykernel", "-f"]
+    (kernel := tmp_path / "kernels/fresh").mkdir(parents=True)
+    spec = {"argv": [*start, "{connection_file}"], "display_name": "fresh", "language": "python"}
+    (kernel / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
+    for file in ("7-your-handwriting", "zh-CN/3-relu-and-pooling"):
+        notebook = jupytext.read(tmp_path / f"{file}.ipynb")
+        (solution,) = LESSONS.glob(f"solutions/ex{Path(file).name[0]}_*.py")
+        answer = solution.read_text(encoding="utf-8").partition("if __name__")[0]
+        check = notebook.cells[-1].source.splitlines()[-1]
+        notebook.cells.append(new_code_cell(f"{answer}\n{check}"))
+        nbclient.execute(notebook, cwd=str(tmp_path), kernel_name="fresh")
+        blank, solved = (cell.outputs[-1].text for cell in notebook.cells[-2:])
+        assert (blank[:7], solved) == ("Not yet", "Correct!\n")
+    assert Path(paths["purelib"], "mnist_cnn/finder/weights.npz").exists()
 
 
 def test_stale_output_is_noticed():
@@ -38,7 +99,7 @@ def test_stale_output_is_noticed():
 def test_lessons_open_as_notebooks_and_keep_the_students_work(tmp_path):
     copy = shutil.copytree(LESSONS, tmp_path / "lessons", ignore=shutil.ignore_patterns("*.ipynb"))
     (copy / "4-learning.ipynb").write_bytes(b"my notes")
-    runpy.run_path(str(ROOT / "scripts/notebooks.py"))["write_notebooks"](copy)
+    runpy.run_path(str(ROOT / "scripts/notebooks.py"))["write_notebooks"](copy, copy)
     assert (copy / "4-learning.ipynb").read_bytes() == b"my notes"
     cells = jupytext.read(copy / "2-convolution.ipynb").cells
     text = (copy / "2-convolution.md").read_text(encoding="utf-8")

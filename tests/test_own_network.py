@@ -111,7 +111,7 @@ def test_a_network_of_plain_variables_gives_the_same_scores_once_loaded(here, sm
         "    return tf.reduce_mean(maps, [1, 2])\n",
         encoding="utf-8",
     )
-    with mnist_cnn.start_run(model="plain.py", data=small, steps=3) as run:
+    with mnist_cnn.start_run(model="plain.py", data=small, steps=3, precision="float32") as run:
         list(run.steps())
         loaded, images = Predictor(run.finish()), run.plan.data.test.images
         expected = run.model.scores(run.session, images)
@@ -131,3 +131,62 @@ def test_a_graph_that_does_more_than_arithmetic_is_never_run(tmp_path):
     with pytest.raises(InputError, match="uses WriteFile"):
         Predictor(folder).predict(np.eye(28))
     assert not (tmp_path / "written").exists()
+
+
+TEMPLATE = """import tensorflow.compat.v1 as tf
+from mnist_cnn.networks.layers import *
+
+def network(image, classes, keep_prob):
+    x = dense("hidden", image, 32)
+    x = {}
+    return dense("output", x, classes, tf.identity)
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "cure"),
+    [
+        ("tf.nn.dropout(x, rate=0.5)", "dropout(x, keep_prob)"),
+        ("x + tf.random_normal(tf.shape(x))", "is_training()"),
+        ("x - tf.reduce_mean(x, axis=0)", "normalise(x)"),
+        ("tf.keras.layers.Dropout(0.5)(x)", "dropout(x, keep_prob)"),
+        ("tf.keras.layers.BatchNormalization()(x)", "normalise(x)"),
+        ("tf.nn.dropout(x, rate=keep_prob)", "rate=1 - keep_prob"),
+        ("tf.reshape(x, [50, 32])", "-1"),
+    ],
+)
+def test_a_network_that_would_mislead_is_refused_at_its_line(cli, here, small, line, cure):
+    (here / "net.py").write_text(TEMPLATE.format(line), encoding="utf-8")
+    result = cli("train", "--model=net.py", f"--data={small}")
+    result.refused(cure)
+    assert "net.py, line 6" in result.err
+    assert not (here / "checkpoints").exists()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tf.nn.swish(x)",
+        "__import__('beside').twice(x)",
+        "convolution('c', image, 5, 4, stride=2)",
+        "tf.where(is_training(), x + 0.1 * tf.random_normal(tf.shape(x)), x)",
+    ],
+)
+def test_ordinary_things_train_and_answer_the_same_alone_or_in_a_batch(here, small, mnist, line):
+    (here / "beside.py").write_text("def twice(x):\n    return 2 * x\n", encoding="utf-8")
+    (here / "net.py").write_text(TEMPLATE.format(line), encoding="utf-8")
+    model = Predictor(mnist_cnn.train(model="net.py", data=small, steps=60))
+    assert model.checkpoint.record.test_accuracy > 0.6
+    images = mnist.test.images[:9]
+    assert np.allclose(model.probabilities(images)[:1], model.probabilities(images[:1]), atol=1e-5)
+
+
+def test_a_regulariser_shrinks_its_weights(here, small):
+    def size(strength):
+        penalty = f"lambda w: {strength} * tf.nn.l2_loss(w)"
+        line = f"x @ tf.get_variable('w', [32, 32], regularizer={penalty})"
+        (here / "net.py").write_text(TEMPLATE.format(line), encoding="utf-8")
+        model = Predictor(mnist_cnn.train(model="net.py", data=small, steps=60))
+        return np.abs(model.weights()["w"]).mean()
+
+    assert size(1.0) < 0.6 * size(0.0)

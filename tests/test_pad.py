@@ -18,19 +18,23 @@ from drawing import PATHS, draw
 from PIL import Image
 from playwright.sync_api import expect
 from scenes import stacked
+from scipy import ndimage
 from test_pictures import only_ink, saved
 
+import mnist_cnn
 from mnist_cnn.storage.finding import PRETRAINED
+from mnist_cnn.training.recipes import RECIPES
 
 THREE = (ROOT / "lessons/three.png").read_bytes()
 NAMES = ["<img src=x>", "../up", *"23456789"]
 SIZES = {"phone": (375, 667), "projector": (1024, 768), "laptop": (1366, 650), "low": (900, 380)}
+SIZES["small projector"] = 1024, 640
 # As on a Windows whose registry calls scripts plain text.
 DRAW = (
     "import mimetypes; mimetypes.add_type('text/plain', '.js');"
     "from mnist_cnn.cli.main import main; main()"
 )
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=int(os.environ.get("PATIENCE", 60_000)))
 
 
 @contextmanager
@@ -67,6 +71,7 @@ def server(home):
 def address(server):
     if post(server, path="/model", method="GET")[1]["chosen"] != "shipped":
         post(server, path="/model?name=shipped")
+    post(server, path="/run/forget")
     return server
 
 
@@ -296,7 +301,10 @@ def test_each_view_fits(page, shipped, size):
         settle(page)
         if tab == "Run the graph":
             page.get_by_label("fetch conv1").tap()
+            page.get_by_label("fetch loss").focus()
+            page.get_by_label("fetch loss").tap(trial=True)  # nothing covers it
             press(page, "Run")
+            page.get_by_label("feed y").tap(trial=True)
         assert page.evaluate("document.documentElement.scrollWidth") <= SIZES[size][0]
         screenshot(page, f"{size}-{tab}")
 
@@ -311,7 +319,7 @@ def test_run_the_graph(page):
         )
 
     def value(name):
-        return page.locator(f".fetch[data-name={name}] + .value").inner_text()
+        return page.locator(f".fetch[data-name={name}] + .value span").inner_text()
 
     open_file(page, THREE)
     press(page, "Run the graph", "tab")
@@ -323,6 +331,8 @@ def test_run_the_graph(page):
     )
     assert run("fetch pool1", "fetch loss") == set()
     assert "You must feed a value for placeholder tensor 'y'" in page.inner_text("#run-error")
+    expect(page.locator(".node.unfed")).to_have_attribute("data-name", "y")
+    expect(page.locator("#run-said")).to_contain_text("the label")
 
     assert {"y", "keep_prob", "dropout", "loss", "prediction", "train_step"} & run("feed y") == {
         "y",
@@ -336,8 +346,13 @@ def test_run_the_graph(page):
         first,
         True,
     )
-    assert "train_step" in run("fetch train_step")
+    assert {"loss", "train_step"} <= run("fetch train_step", "fetch loss")
     assert "weights changed" in page.inner_text("#run-said")
+    page.locator("#run").dblclick()
+    expect(page.locator("#weights")).to_contain_text("trained for 2 steps")
+    settle(page)
+    press(page, "fetch loss", "checkbox")
+    expect(page.locator("#graph")).to_have_class("stale")
     screenshot(page, "trained")
     run("fetch train_step")
     assert float(value("loss")) < first
@@ -346,6 +361,10 @@ def test_run_the_graph(page):
     assert float(value("loss")) == first
     page.get_by_label("The value of keep_prob").fill("0.5")
     assert len({run() and value("loss") for _ in range(3)}) == 3
+    run("fetch dropout")
+    expect(page.locator(".fetch[data-name=dropout] + .value")).to_contain_text("dropped")
+    expect(page.locator(".fetch[data-name=loss] + .value")).to_contain_text("last time")
+    screenshot(page, "dropout")
 
 
 def test_watch_it_learn(page, address, home):
@@ -360,18 +379,23 @@ def test_watch_it_learn(page, address, home):
     kernels = page.locator("#kernels").evaluate("canvas => canvas.toDataURL()")
     page.reload()
     expect(progress).to_contain_text("Paused: step 1 of")
+    expect(page.locator("[name=steps]")).to_be_disabled()
+    expect(page.locator("#loss circle.batch")).to_have_count(1)
     press(page, "One step")
     expect(progress).to_contain_text("Paused: step 2 of")
     expect(page.locator("#reading")).to_contain_text("It reads your drawing as")
     expect(page.locator("#command")).to_have_text(
-        "mnist-cnn train --model=lenet5_modern --recipe=quick --steps=200"
+        re.compile("mnist-cnn train --model=lenet5_modern --recipe=quick --steps=200 --checkpoint=")
     )
     press(page, "Go on")
     expect(page.locator("#learn-said")).to_contain_text("Test accuracy: 9")
     screenshot(page, "learned")
     assert page.locator("#kernels").evaluate("canvas => canvas.toDataURL()") != kernels
     assert page.locator("#loss circle").count() > 5
-    page.locator("#models").select_option("checkpoints/lenet5_modern")
+    expect(page.locator("#predict-command")).to_contain_text("lenet5_modern-1")
+    expect(page.locator("#model")).to_contain_text("comes with")
+    expect(page.get_by_role("button", name="One step")).to_be_disabled()
+    press(page, "Use this model")
     expect(page.locator("#layers h2").first).to_contain_text("6 maps")
 
     page.locator("[name=model]").select_option("softmax")
@@ -379,7 +403,26 @@ def test_watch_it_learn(page, address, home):
     expect(progress).to_contain_text("Paused")
     press(page, "Stop and save")
     expect(page.locator("#learn-said")).to_contain_text("--resume")
-    assert (home / "checkpoints/softmax/unfinished/1").is_dir()
+    assert (home / "checkpoints/pad/softmax-1/unfinished/1").is_dir()
+    press(page, "Go on")
+    expect(progress).to_contain_text("Finished: step 200")
+
+
+def test_the_form_and_a_rate_that_is_too_high(page, home):
+    press(page, "Watch it learn", "tab")
+    steps, rate = (page.locator(f"[name={name}]") for name in ("steps", "learning_rate"))
+    expect(steps).to_have_value(str(RECIPES["digits"]["quick"].steps))
+    page.locator("[name=model]").select_option("dense")
+    steps.fill("1,000")
+    rate.fill("9,5")
+    rate.press("Enter")
+    expect(page.locator("#advice")).to_contain_text("too high")
+    expect(page.locator("#loss.failed circle").first).to_be_visible()
+    screenshot(page, "diverged")
+    page.reload()
+    expect(steps).to_have_value("1000")
+    expect(rate).to_have_value("9.5")
+    assert not (home / "checkpoints/model.ckpt.index").exists()
 
 
 def test_teach_it(page, home):
@@ -393,6 +436,20 @@ def test_teach_it(page, home):
     expect(page.locator("#examples img")).to_have_attribute("alt", "An example of 1")
     press(page, "Remove this 1")
     assert list((home / "my_digits").iterdir()) == []
+    press(page, "Undo the last removal")
+    assert len(list(home.glob("my_digits/1/*.png"))) == 1
+
+    page.locator("#clear").click()
+    write(page, "3", paths={"3": ["0,0 90,0", "10,50 80,50", "-10,100 100,100"]})  # 三
+    expect(page.locator("#stored")).to_be_visible()
+    page.locator("#labels button").nth(3).click()
+    settle(page)
+    (stored,) = home.glob("my_digits/3/*.png")
+    assert ndimage.label(np.asarray(Image.open(stored)) < 128)[1] == 3
+    page.get_by_role("button", name="Remove this 1").dblclick()
+    settle(page)
+    assert list(home.glob("my_digits/*/*.png")) == [stored]
+    press(page, "Remove this 3")
 
     for width in (70, 80, 90):
         page.locator("#clear").click()
@@ -406,9 +463,73 @@ def test_teach_it(page, home):
     expect(page.locator("#teach-said")).to_contain_text(
         re.compile("before.*after.*too few", re.DOTALL)
     )
-    expect(page.locator("#model")).to_contain_text("from-small_data-my_digits")
+    expect(page.locator("#model")).to_contain_text("taught-1")
     screenshot(page, "taught")
     assert len(list(home.glob("my_digits/7/*.png"))) == 3
+
+    for _ in range(3):
+        page.get_by_role("button", name="Remove this 7").first.press("Space")
+        settle(page)
+    press(page, "Train on them")
+    expect(page.locator("#model")).to_contain_text("small")
+    expect(page.locator("#teach-said")).not_to_contain_text("has switched")
+
+
+def test_a_model_that_is_trained_again_answers_unless_it_is_much_worse(address, home):
+    def train(steps):
+        saved = mnist_cnn.train(home / "checkpoints/again", model="softmax", steps=steps)
+        return pytest.approx(mnist_cnn.Predictor(saved).predict(THREE).confidence)
+
+    train(100)
+    post(address, path="/model?name=checkpoints/again")
+    better = train(200)
+    assert post(address, THREE)[1]["confidence"] == better
+    train(1)
+    assert post(address, THREE)[1]["confidence"] == better
+    assert "much worse" in post(address, path="/state", method="GET")[1]["notice"]
+
+
+def test_the_choice_of_model_outlives_a_restart(address, home):
+    post(address, path="/model?name=checkpoints/small")
+    with serving(home, "--port=0") as again:
+        assert post(again, path="/model", method="GET")[1]["chosen"] == "checkpoints/small"
+
+
+def test_two_tabs_keep_their_own_pictures(browser, address):
+    with browser.new_context() as context:
+        tabs = {digit: context.new_page() for digit in "27"}
+        for digit, tab in tabs.items():
+            tab.goto(address)
+            settle(tab)
+            open_file(tab, saved(draw(digit)))
+        for digit, tab in tabs.items():
+            tab.reload()
+            expect(tab.locator("#answer")).to_have_text(digit)
+
+
+def test_a_resting_thumb_neither_blocks_nor_joins_a_stroke(page):
+    touch = page.context.new_cdp_session(page)
+    (stroke,) = strokes_of(page, "6", 60)
+    thumb = {"id": 0, "x": stroke[0, 0] + 200, "y": stroke[0, 1] + 100}
+    touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [thumb]})
+    for at, (x, y) in enumerate(stroke):
+        event = {"type": "touchMove" if at else "touchStart"}
+        touch.send(
+            "Input.dispatchTouchEvent", event | {"touchPoints": [thumb, {"id": 1, "x": x, "y": y}]}
+        )
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(page.locator("#answer")).to_have_text("6")
+    assert len(json.loads(page.evaluate("sessionStorage.drawing"))["strokes"]) == 1
+
+
+def test_pointing_at_a_cell_of_lenet5(page, home):
+    mnist_cnn.train(home / "checkpoints/lenet5", model="lenet5", steps=2)
+    page.reload()
+    page.locator("#models").select_option("checkpoints/lenet5")
+    open_file(page, THREE)
+    expect(page.locator("#layers h2").first).to_contain_text("C1")
+    page.locator("#layers canvas").first.hover()
+    expect(page.locator("#patch td")).to_have_count(25)
 
 
 @pytest.mark.slow

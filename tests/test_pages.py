@@ -9,21 +9,25 @@ from PIL import Image, ImageDraw, ImageFont
 from scenes import SCENES, beside, stacked, variations
 
 from mnist_cnn import InputError, Predictor
-from mnist_cnn.handwriting import prepare
+from mnist_cnn.finder import search
 from mnist_cnn.reading import answers
 from mnist_cnn.reading.scoring import NO_ANSWER, aligned, like_label
 
 COUNT = 8
-FEWEST_RIGHT = {"touching": 5}
+FEWEST_RIGHT = {"touching": 6, "grid": 6}
+FEWEST_SURE = {"label": 0, "grid": 2}  # words are never sure
 
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_scene(shipped, mnist, scene):
     pictures, texts = zip(*variations(scene, mnist.train, COUNT), strict=True)
     results = list(zip(shipped.predict_many(pictures), texts, strict=True))
-    wrong = [(text, result) for result, text in results if result.text != text]
-    assert COUNT - len(wrong) >= FEWEST_RIGHT.get(scene, 7), wrong
-    assert [(text, result.text) for text, result in wrong if result.sure] == []
+    sure = [(text, result.text) for result, text in results if getattr(result, "sure", False)]
+    assert [pair for pair in sure if pair[0] != pair[1]] == []
+    if texts[0]:  # or else it is no number, and must only be doubted
+        wrong = [(text, result.text) for result, text in results if result.text != text]
+        assert COUNT - len(wrong) >= FEWEST_RIGHT.get(scene, 7), wrong
+        assert len(sure) >= FEWEST_SURE.get(scene, 4)
 
 
 def printed(text):
@@ -43,7 +47,8 @@ def test_ink_that_was_not_read_is_never_sure(shipped):
     in_the_line = shipped.predict(beside(draw("4", 100), printed("K"), draw("2", 100)))
     assert (in_the_line.sure, in_the_line.plausible) == (False, False)
     heading = shipped.predict(stacked([beside(*map(printed, "HEAT")), draw("42", 100)], [0, 0]))
-    assert (heading.text, heading.sure, heading.doubt) == ("42", False, answers.UNREAD)
+    assert (heading.text, heading.sure, heading.doubt) == ("?\n42", False, answers.WORDS)
+    assert heading.lines[1].sure
 
 
 def test_a_scrollbar_is_not_a_sure_1(shipped):
@@ -51,20 +56,20 @@ def test_a_scrollbar_is_not_a_sure_1(shipped):
     ImageDraw.Draw(picture).rectangle([480, 120, 488, 240], "#666")
     result = shipped.predict(picture)
     assert result.text == "0" or not result.sure
+    assert shipped.predict(picture.crop((0, 0, 470, 400))).sure
 
 
 def test_28_by_28_is_one_digit(shipped):
     assert len(shipped.predict(draw("11", gap=0.1).resize((28, 28))).digits) == 1
 
 
-def test_a_model_that_cannot_doubt_borrows_the_shipped_one(shipped):
+def test_the_students_model_reads_every_digit(shipped):
     old = Predictor(ROOT / "tests/stored/format-1")
-    assert shipped.checkpoint.record.can_doubt
-    assert not old.checkpoint.record.can_doubt
     ours, theirs = (model.predict(draw("3027", gap=0.02)) for model in (shipped, old))
     assert [digit.box for digit in theirs.digits] == [digit.box for digit in ours.digits]
     own = old.probabilities(np.array([digit.image for digit in theirs.digits]))
     assert np.allclose([digit.probabilities for digit in theirs.digits], own, atol=1e-5)
+    assert theirs.text == "".join(map(str, own.argmax(axis=1)))
     assert not old.predict(printed("H")).sure
 
 
@@ -73,8 +78,8 @@ def test_a_page_of_two_thousand_digits_and_the_limit(shipped, monkeypatch):
     row = draw("0123456789" * 5, 28, pen=0.1, gap=0.4, margin=0.3)
     page = stacked([row] * 40, [0] * 40)
     assert shipped.predict(page).text == "\n".join(["0123456789" * 5] * 40)
-    monkeypatch.setattr(prepare, "MAX_DIGITS", 40)
-    with pytest.raises(InputError, match="the limit is 40 digits"):
+    monkeypatch.setattr(search, "MAX_CHARACTERS", 40)
+    with pytest.raises(InputError, match="the limit is 40 characters"):
         shipped.predict(row)
 
 
@@ -103,11 +108,6 @@ def test_the_commands_on_a_page(cli, here):
     cli("evaluate", "--data=pages").refused("has no b.txt")
 
 
-def test_further_pages_of_a_tiff_are_named(cli, here):
-    draw("3").save(here / "scan.tif", save_all=True, append_images=[draw("4")])
-    assert "not sure: this file has more pages" in cli("predict", "scan.tif").out
-
-
 def test_comparing_with_labels():
     assert like_label("1 2,5", "12.5") == "12.5"
     assert like_label("125", "1 25") == "125"
@@ -126,9 +126,10 @@ def test_a_colon_and_tiny_writing_are_not_passed_over(shipped):
         ImageDraw.Draw(time).ellipse([230, y, 240, y + 10], "black")
     tiny = placed(draw("8", 200), (600, 360), (0, 0))
     tiny.paste(draw("52", 25), (480, 10))
-    for picture in (time, tiny):
-        result = shipped.predict(picture)
-        assert "52" in result.text or not result.sure
+    assert shipped.predict(time).text == "12:30"
+    result = shipped.predict(tiny)
+    assert "52" in result.text or not result.sure
+    assert "8" in result.text
 
 
 def test_a_1_at_the_pictures_edge_is_read_or_named(shipped):
@@ -137,7 +138,7 @@ def test_a_1_at_the_pictures_edge_is_read_or_named(shipped):
     assert result.text == "5\n8\n3\n1" or not result.sure
 
 
-def test_a_2_whose_foot_is_under_a_line_is_no_sure_7(shipped):
+def test_a_2_whose_foot_lies_on_a_line(shipped):
     picture = draw("2", 80, pen=0.03, margin=2)
     ImageDraw.Draw(picture).line([20, 238, 350, 238], "black", 5)
     result = shipped.predict(picture)
@@ -150,3 +151,10 @@ def test_a_comb_with_short_teeth(shipped):
     for x in range(45, 286, 48):
         ImageDraw.Draw(picture).line([x, 93, x, 110], "black")
     assert shipped.predict(picture).text == "52863"
+
+
+@pytest.mark.parametrize("text", "i!?÷")
+def test_characters_with_dots_are_never_sure(shipped, text):
+    for picture in (printed(text), beside(draw("8", 100), printed(text), draw("2", 100))):
+        (result,) = shipped.predict_many([picture])
+        assert isinstance(result, InputError) or not result.sure

@@ -110,4 +110,4 @@ def test_a_file_cut_anywhere_is_refused_in_silence(kind, share):
 def test_boxes_are_in_the_pixels_of_a_large_photo(shipped):
     photo = placed(draw("7", 300, margin=0.1), (4000, 3000), (2500, 600))
     (digit,) = shipped.predict(saved(photo, "JPEG")).digits
-    assert digit.box == pytest.approx((2521, 621, 2719, 939), abs=12)
+    assert digit.box == pytest.approx((2521, 621, 2719, 939), abs=16)

@@ -12,7 +12,7 @@ from mnist_cnn.cli.answers import line
 from mnist_cnn.cli.main import COMMANDS
 from mnist_cnn.figures.style import CHINESE_FONTS, saved_figure
 from mnist_cnn.reading.answers import Line, of_lines
-from mnist_cnn.reading.inside import importance
+from mnist_cnn.reading.inside import occlusion_map
 
 
 def test_the_shipped_model_answers_even_on_a_legacy_code_page(script, here):
@@ -106,12 +106,12 @@ def test_evaluate_counts_right_wrong_and_unreadable(script, cli, here):
     (here / "mine/4/bad.png").write_bytes(b"?")
     (here / "mine/4/notes.txt").write_bytes(b"?")
     cli("evaluate", "--data=mine", "--output=mine/3/8.png").refused("would overwrite")
-    result = script("evaluate", "--data=mine", "--json", "--output=score.png")
+    result = script("evaluate", "--data=mine", "--json", "--output=score.svg")
     (score,) = result.json
     assert (score["count"], score["accuracy"]) == (5, 0.6)
-    assert score["classes"]["3"] == {"count": 2, "accuracy": 0.5}
+    assert score["classes"]["3"] == {"count": 2, "accuracy": 0.5, "recall": 0.5, "precision": 1}
     assert "bad.png: not a PNG" in result.err
-    assert Image.open(here / "score.png").width > 1000
+    assert "60.00%" in (here / "score.svg").read_text(encoding="utf-8")
     (here / "mine/4").rename(here / "mine/cat")
     cli("evaluate", "--data=mine").refused("class 'cat'")
 
@@ -140,7 +140,7 @@ def test_chinese_names_are_legible_in_figures(tmp_path):
 
 def test_the_pixels_that_matter_are_ink(shipped):
     image = shipped.predict(draw("3")).digits[0].image
-    weight = importance(shipped, image)
+    weight = occlusion_map(shipped, image)
     assert weight[image[..., 0] > 128].mean() > 0
     assert not weight[:2, :2].any()  # hiding blank paper changes nothing
 

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from drawing import draw
-from mnist_cnn.data.pen import draw_shape
 from PIL import Image, ImageOps
 from test_data import write_colours
 from test_train import contents, stop_at
@@ -17,6 +16,7 @@ from test_train import contents, stop_at
 import mnist_cnn
 from mnist_cnn import InputError, Predictor
 from mnist_cnn.data.sources import load_data, with_own
+from mnist_cnn.finder.pen import draw_shape
 from mnist_cnn.spreadsheets import as_name, as_number
 from mnist_cnn.storage.curves import Point, read_curves
 from mnist_cnn.training import memory
@@ -44,7 +44,7 @@ def rows_of(text):
 
 
 @pytest.mark.slow
-def test_twenty_examples_teach_a_shape_and_nothing_is_forgotten(cli, here, shipped):
+def test_twenty_examples_teach_a_shape_and_little_is_forgotten(cli, here, shipped):
     save_all(here / "mine/1", odd_ones(20, seed=0))
     result = cli("train", "--start_from=shipped", "--data=mine")
     for said in (
@@ -59,7 +59,8 @@ def test_twenty_examples_teach_a_shape_and_nothing_is_forgotten(cli, here, shipp
     assert sum(answer.text == "1" for answer in child.predict_many(fresh)) >= 27
     record = child.checkpoint.record
     assert record.test_accuracy >= shipped.checkpoint.record.test_accuracy - 0.0015
-    assert (record.parent, record.can_doubt) == ("shipped", True)
+    assert record.parent == "shipped"
+    assert sum(answer.text == "1" and answer.sure for answer in child.predict_many(fresh)) >= 20
     assert not child.predict(
         draw("H", paths={"H": ["0,0 0,100", "70,0 70,100", "0,50 70,50"]})
     ).sure
@@ -173,3 +174,39 @@ def test_names_stay_text_and_readings_stay_numbers():
         "'-81",
     ]
     assert [as_number(text) for text in ("-81", "3,75", "-8-1")] == ["-81", "3,75", "'-8-1"]
+
+
+def shapes(strokes, count, seed):
+    """The same strokes, with every point moved a little."""
+    rng = np.random.default_rng(seed)
+
+    def moved(stroke):
+        points = np.array([point.split(",") for point in stroke.split()], float)
+        return " ".join(f"{x},{y}" for x, y in points + rng.normal(0, 3, points.shape))
+
+    return [draw("x", 150, paths={"x": list(map(moved, strokes))}) for _ in range(count)]
+
+
+@pytest.mark.slow
+def test_shapes_of_several_strokes_can_be_taught(here):
+    taught = {
+        "3": ["-15,10 75,10", "-5,50 65,50", "-25,95 85,95"],  # 三
+        "8": ["20,15 10,60 -20,95", "45,5 55,55 85,95"],  # 八
+        "plus": ["-15,50 75,50", "30,5 30,95"],
+    }
+    for label, strokes in taught.items():
+        save_all(here / "mine" / label, shapes(strokes, 15, seed=0))
+    child = Predictor(mnist_cnn.train(start_from="shipped", data="mine"))
+    for label, strokes in taught.items():
+        answers = list(child.predict_many(shapes(strokes, 10, seed=1)))
+        assert sum(answer.text == label and answer.sure for answer in answers) >= 8, label
+    assert child.predict(draw("2016")).text == "2016"
+
+
+def test_a_kaggle_file_keeps_its_ids_and_is_put_upright(cli, here, mnist):
+    rows = mnist.train.images[:30].swapaxes(1, 2).reshape(30, 784)
+    header = ",".join(["id", *(f"pixel{n}" for n in range(784))])
+    np.savetxt("a.csv", np.c_[900 - np.arange(30), rows], "%d", ",", header=header, comments="")
+    result = cli("predict", "--kaggle", "a.csv")
+    assert "transposed" in result.err
+    assert result.out.split()[:4] == ["id,Label", "900,5", "899,0", "898,4"]

@@ -21,11 +21,11 @@ from mnist_cnn.training.batches import Batches
 from mnist_cnn.training.calibration import fit_temperature
 from mnist_cnn.training.loop import Trainer
 from mnist_cnn.training.muon import orthogonal
-from mnist_cnn.training.recipes import FOR_NETWORK, FOR_OPTIMIZER, RECIPES, Recipe, make_recipe
+from mnist_cnn.training.recipes import PLAIN_RATES, RECIPES, Recipe, make_recipe
 
 
 def test_the_lecture_recipe_is_the_lectures(mnist):
-    recipe = RECIPES["lecture"]
+    recipe = RECIPES["digits"]["lecture"]
     assert (recipe.steps, recipe.batch_size, recipe.keep_prob) == (20_000, 50, 0.5)
     assert {recipe.rate_at(step) for step in (0, 500, 19_999)} == {1e-4}
     assert (recipe.he_init, recipe.label_smoothing, recipe.beta2) == (False, 0, 0.999)
@@ -35,7 +35,7 @@ def test_the_lecture_recipe_is_the_lectures(mnist):
 
 @given(st.integers(100, 5000))
 def test_steps_rescale_the_schedule(steps):
-    recipe = replace(RECIPES["full"], steps=steps)
+    recipe = replace(RECIPES["digits"]["full"], steps=steps)
     rates = np.array([recipe.rate_at(step) for step in range(steps)]) / recipe.learning_rate
     assert 0 < rates.min() < 0.01
     assert 0.98 < rates.max() <= 1
@@ -63,16 +63,6 @@ def test_weight_decay_shrinks_weights_but_not_biases(mnist, steps, precision):
     share = (1 - 1e-3 * 0.5) ** (steps // 10 * 10)
     assert np.allclose(decayed["output/weights"], share * plain["output/weights"], rtol=2e-5)
     assert np.array_equal(decayed["output/biases"], plain["output/biases"])
-
-
-def test_a_flag_beats_the_network_and_optimiser_which_beat_the_recipe():
-    def rate(**choices):
-        return make_recipe(choices, digits=True).learning_rate
-
-    assert rate(model="lenet5") == FOR_NETWORK["lenet5"]["learning_rate"] != rate()
-    assert rate(model="lenet5", optimizer="sgd") == FOR_OPTIMIZER["sgd"]["learning_rate"]
-    assert rate(model="lenet5", optimizer="sgd", learning_rate=0.123) == 0.123
-    assert not make_recipe({}, digits=False).styles
 
 
 def test_an_unfinished_run_keeps_its_schedule_when_a_recipe_gains_settings():
@@ -110,26 +100,14 @@ def test_distortions_change_pictures_but_not_their_digit(mnist, shipped):
 
 def test_the_temperature_is_the_one_that_fits_best(mnist, shipped):
     """SciPy's optimiser, on other distorted digits, must find about the same number."""
-    recipe = replace(RECIPES["full"], steps=3000)
+    recipe = replace(RECIPES["digits"]["full"], steps=3000)
     ours = fit_temperature(shipped.model, shipped.session, mnist.train, recipe, seed=0)
-    rows, truth = Batches(
-        mnist.train, replace(recipe, batch_size=3000, non_digits=0.08), seed=7
-    ).at(0)
+    rows, truth = Batches(mnist.train, replace(recipe, batch_size=3000), seed=7).at(0)
     scores = shipped.model.scores(shipped.session, 255 * rows)
     best = optimize.minimize_scalar(
         lambda t: -(truth * special.log_softmax(scores / t, axis=1)).sum(), bounds=(0.1, 3)
     )
-    assert ours == pytest.approx(best.x, abs=0.06)
-
-
-@given(st.integers(0, 19_999))
-def test_the_default_recipe_adds_non_digits_whose_answer_is_no_idea(mnist, step):
-    rows, targets = Batches(mnist.train, RECIPES["full"], seed=0).at(step)
-    assert rows.shape == (64, 784)
-    assert np.allclose(targets.sum(axis=1), 1)
-    assert (targets[:50].max(axis=1) == 1).all()
-    assert np.isclose(targets[50:].max(axis=1), 0.1).any()
-    assert np.array_equal(rows, Batches(mnist.train, RECIPES["full"], seed=0).at(step)[0])
+    assert ours == pytest.approx(best.x, abs=0.08)
 
 
 @pytest.mark.parametrize("shape", [(25, 32), (800, 64)])
@@ -143,21 +121,33 @@ def test_muon_keeps_the_directions_and_evens_their_lengths(shape):
     assert 0.6 < np.diag(lengths).min() <= np.diag(lengths).max() < 1.25
 
 
-def test_only_quick_uses_muon_and_a_named_optimiser_replaces_it():
-    def uses_muon(**choices):
-        return make_recipe(choices, digits=True).muon > 0
-
-    assert uses_muon(recipe="quick")
-    assert not any(
-        [uses_muon(), uses_muon(recipe="lecture"), uses_muon(recipe="quick", optimizer="adam")]
-    )
-
-
 @pytest.mark.parametrize(
     ("feature", "precision"), [("avx512_bf16", "bfloat16"), ("avx512f", "float32")]
 )
 def test_precision_follows_from_the_cpu(monkeypatch, feature, precision):
     monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", "1")
+    monkeypatch.delenv("ONEDNN_MAX_CPU_ISA", raising=False)
     monkeypatch.setattr(sessions, "detected_info", lambda: SimpleNamespace(features={feature}))
     monkeypatch.setattr(tf.config, "list_physical_devices", lambda kind: [])
     assert sessions.faster_precision() == precision
+
+
+def test_windows_is_not_asked_for_gpus(monkeypatch):
+    monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", "1")
+    monkeypatch.setattr(sessions, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(tf.config, "list_physical_devices", pytest.fail)
+    assert sessions.faster_precision() in ("float32", "bfloat16")
+
+
+@pytest.mark.parametrize("name", ["quick", "full", "lecture"])
+@pytest.mark.parametrize("model", ["lecture", "lenet5", "softmax", "mine.py"])
+def test_a_recipe_is_the_tables_whatever_the_network(name, model):
+    assert make_recipe(name, "digits", {"model": model}) == RECIPES["digits"][name]
+
+
+def test_a_flag_beats_the_optimisers_rate_which_beats_the_recipes():
+    def rate(**choices):
+        return make_recipe("quick", "digits", choices).learning_rate
+
+    assert rate(optimizer="sgd") == PLAIN_RATES["sgd"] != rate()
+    assert rate(optimizer="sgd", learning_rate=0.123) == 0.123

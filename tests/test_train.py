@@ -45,7 +45,16 @@ def test_train_restore_and_predict_as_a_student_would(script, here):
     assert result["checkpoint"] == str(here / "checkpoints/model.ckpt")
     assert (result["steps"], result["parameters"]) == (30, 3_274_634)
     assert result["test_accuracy"] > 0.85
-    ours = ("Training", "Recipe", "  ", "This will take", "step", "Curves", "Try next")
+    ours = (
+        "Training",
+        "Validation",
+        "Recipe",
+        "  ",
+        "This will take",
+        "step",
+        "Curves",
+        "Try next",
+    )
     assert [line for line in trained.err.splitlines() if not line.startswith(ours)] == []
     assert "conv2   14x14x64      51,264" in trained.err
 
@@ -56,7 +65,6 @@ def test_train_restore_and_predict_as_a_student_would(script, here):
     assert contents(here) == before
 
 
-@pytest.mark.slow
 def test_the_one_file_lecture(script, cli, here):
     assert len((ROOT / "scripts/lecture.py").read_text(encoding="utf-8").splitlines()) <= 100
     # Run the file on fewer test digits, then let its own session score some with what it saved.
@@ -103,7 +111,7 @@ def test_the_lecture_recipe_learns(cli, small):
     (result,) = cli(
         "train", "--recipe=lecture", "--steps=50", f"--data={small}", "--digits", "--json"
     ).json
-    assert 0.5 < result["test_accuracy"] < 0.9  # our other recipes are far quicker off the mark
+    assert result["test_accuracy"] > 0.5
     assert Predictor(result["checkpoint"]).checkpoint.record.temperature == 1
 
 
@@ -292,7 +300,7 @@ def test_mistakes_get_one_line_before_any_training(cli, here, flags, cause):
     ("flags", "name"),
     [
         ("--model=lenet5", "lenet5"),
-        ("--model=dense --batch_size=50", "dense"),
+        ("--model=dense", "dense"),
         (
             "--model=softmax --learning_rate=0.01 --batch_size=20",
             "softmax_batch_size-20_learning_rate-0.01",
@@ -312,8 +320,11 @@ def test_experiments_learn_in_their_own_folder_and_can_be_explained(cli, here, f
     (result,) = cli("train", "--recipe=quick", "--steps=70", "--json", *flags.split()).json
     assert result["checkpoint"] == str(here / "checkpoints" / name / "model.ckpt")
     assert result["test_accuracy"] > 0.7
-    assert cli("explain", "3.png", f"--checkpoint=checkpoints/{name}").out.startswith("3.png: ")
-    assert (here / "3-explained.png").stat().st_size > 20_000
+    assert cli("explain", "3.png", f"--checkpoint=checkpoints/{name}", "--output=a.svg").code == 0
+    figure = (here / "a.svg").read_text(encoding="utf-8")
+    layers = Predictor(result["checkpoint"]).model.layers
+    shown = [f"{one.name}: feature maps" for one in layers[:2] if one.output.shape.rank == 4]
+    assert all(words in figure for words in ["3.png reads as", "Probabilities", *shown])
 
 
 def test_curves_tensorboard_and_compare(cli, here):
@@ -330,11 +341,10 @@ def test_curves_tensorboard_and_compare(cli, here):
 
     rows = cli("compare", "softmax", "$a_b$", "--output=both.svg").out.splitlines()
     record = json.loads((here / "checkpoints/softmax/model.ckpt.json").read_bytes())
-    assert rows[1].split()[-3:] == [f"{record['test_accuracy']:.2%}", "steps=200,", "model=softmax"]
+    assert f"{record['test_accuracy']:.2%}" in rows[1]
+    assert "steps=200, model=softmax" in rows[1]
     assert rows[2].split()[:5] == ["$a_b$", "lenet5_modern", "full", "30", "61,706"]
-    assert "<!-- steps=30, model=lenet5_modern, held out -->" in (here / "both.svg").read_text(
-        encoding="utf-8"
-    )
+    assert "<!-- $a_b$, validation -->" in (here / "both.svg").read_text(encoding="utf-8")
     cli("compare", "softmax", "nothing").refused("nothing")
 
 

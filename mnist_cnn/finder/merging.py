@@ -51,8 +51,14 @@ def without_ghosts(characters: list[Found]) -> list[Found]:
     apart = [one for one in tall if not np.any(abs(places - one.x - 1j * one.y) < NEXT_TO * size)]
     pale = [one for one in apart if one.contrast < PALE * contrast]
     other_sizes = [one for one in apart if not SMALL < one.size / size < 1 / SMALL]
+    for one in tall:
+        if one.label == SYMBOL and one.presence < CLEAR:  # as where two ruled lines cross
+            one.presence = LIKELY
+    read: set[Found] = set()
     for group in (pale, [one for one in other_sizes if one not in pale]):
-        if group and np.mean([one.clarity * (one.label != SYMBOL) for one in group]) < CLEAR:
+        if group and np.mean([one.clarity * (one.label != SYMBOL) for one in group]) > CLEAR:
+            read.update(group)
+        else:
             for one in group:
                 one.presence = LIKELY
 
@@ -61,7 +67,7 @@ def without_ghosts(characters: list[Found]) -> list[Found]:
         is_speck = one.size < SPECK * size and one.presence <= LIKELY
         return bool((is_ghost and one.label not in SMALL_SIGNS) or is_speck)
 
-    return [one for one in characters if not is_nothing(one)]
+    return [one for one in characters if one in read or not is_nothing(one)]
 
 
 def _box_overlaps(some: list[Found], others: list[Found]) -> np.ndarray:

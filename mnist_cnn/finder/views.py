@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageChops
+from scipy import ndimage
 
 from mnist_cnn.finder.labels import COARSEST_STRIDE
 from mnist_cnn.handwriting.ink import border_level, to_grey
@@ -14,6 +15,8 @@ Region = tuple[float, float, float, float]  # left, top, right, bottom, in the p
 MARGIN = 4  # pixels of paper that are added around a view
 NARROWEST = 110  # pixels; the finder has not seen tall scenes that are narrower
 NOTICEABLE = 10  # grey levels from a plain background
+FAINTEST, FADED = 0.005, 0.5  # shrinking fades a hairline. Between these, it is drawn again
+THICKER = 0.7  # pixels
 BLURRY = 1.25  # if a shrunken JPEG would be enlarged more than this, it is decoded again
 
 
@@ -33,6 +36,7 @@ class Picture:
         self.source, self.image = source, open_picture(source)
         self.has_more_pages: bool = self.image.info["has_more_pages"]
         self.width, self.height = (round(side * self._shrunk) for side in self.image.size)
+        self.contrast = 0.0  # of the darkest ink on a plain background
         self.content, self.is_plain = self._find_content()
 
     def view(self, region: Region, scale: float) -> View:
@@ -45,11 +49,15 @@ class Picture:
         box = np.minimum(np.array([left, top, right, bottom]) / self._shrunk, 2 * self.image.size)
         how = Image.Resampling.BICUBIC if scale * self._shrunk > 0.7 else Image.Resampling.HAMMING
         grey = to_grey(self.image.resize((width, height), how, (*box,), reducing_gap=1.5))
+        paper = border_level(grey)
 
         shape = [_padded(height), _padded(max(width, NARROWEST) if height > 56 else width)]
-        padded = np.full(shape, border_level(grey), np.float32)
+        padded = np.full(shape, paper, np.float32)
         y, x = (len(padded) - height) // 2, (len(padded.T) - width) // 2
         padded[y : y + height, x : x + width] = grey
+        if FAINTEST < np.abs(padded - paper).max() < FADED * self.contrast:
+            ink = ndimage.gaussian_filter(padded - paper, THICKER)
+            padded = (paper + ink * self.contrast / np.abs(ink).max()).clip(0, 1)
         return View(padded, np.array([left - x / scale, top - y / scale]), scale)
 
     @property
@@ -67,6 +75,7 @@ class Picture:
         box = changes.point(is_changed * len(image.mode)).getbbox()
         if box is None:
             return None, True
+        self.contrast = np.max(changes.getextrema()) / 255
         left, top, right, bottom = (side * self._shrunk for side in box)
         return (left, top, right, bottom), True
 

@@ -1,6 +1,7 @@
 """Sessions, set up to suit this computer."""
 
 import os
+import sys
 
 import numpy as np
 import tensorflow.compat.v1 as tf
@@ -36,6 +37,7 @@ def faster_precision() -> str:
     is_held_back = (
         "ONEDNN_MAX_CPU_ISA" in os.environ or os.environ.get("TF_ENABLE_ONEDNN_OPTS") != "1"
     )
-    if is_held_back or tf.config.list_physical_devices("GPU"):
+    # On Windows TensorFlow has no GPU support, and warns at length if it is asked.
+    if is_held_back or (sys.platform != "win32" and tf.config.list_physical_devices("GPU")):
         return "float32"
     return "bfloat16" if "avx512_bf16" in detected_info().features else "float32"

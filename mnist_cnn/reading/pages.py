@@ -112,7 +112,10 @@ class Page:
                 yield one, None
             elif before == LETTER and one.label != "-":
                 yield one, ""  # it belongs to the word
-            elif is_followed or (one.label == "-" and after in (".", ",")):
+            elif (is_followed and (before or one.label != ":")) or one.label + after in (
+                "-.",
+                "-,",
+            ):
                 yield one, one.label
             else:
                 yield one, ""

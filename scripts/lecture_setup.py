@@ -1,0 +1,24 @@
+"""What lecture.py needs before it starts: its flags, its folder and a quiet TensorFlow."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+from absl import app, flags
+
+signal.signal(signal.SIGINT, lambda *_: sys.exit(130))  # Ctrl-C stops without a traceback
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.chdir(Path(__file__).resolve().parent.parent)  # every path starts in the project's folder
+sys.path.insert(0, os.getcwd())
+
+flags.DEFINE_boolean("restore", False, "load the saved model instead of training")
+flags.DEFINE_integer("steps", 20000, "how many batches to train on", lower_bound=1)
+app.define_help_flags()
+app.parse_flags_with_usage(sys.argv)
+FLAGS = flags.FLAGS
+
+FOLDER = Path("checkpoints/lecture")
+CHECKPOINT = str(FOLDER / "model.ckpt")
+if any(FOLDER.glob("*.json")) or (FOLDER / "unfinished").exists():
+    sys.exit("checkpoints/lecture holds a model from train.py. Rename that folder first.")

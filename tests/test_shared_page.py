@@ -1,0 +1,104 @@
+"""An exported page, opened as a file in a real browser with the network off."""
+
+import json
+import shutil
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from conftest import needs
+from drawing import draw, photograph, placed
+from playwright.sync_api import expect
+from test_data import write_colours
+from test_pad import THREE, open_file, screenshot, settle, write
+from test_pictures import only_ink, saved
+
+import mnist_cnn
+from mnist_cnn.handwriting.prepare import one_character
+from mnist_cnn.storage.finding import PRETRAINED
+
+NAMES = ["</script><img src=x>", '"it\'s" $x', "二", *"3456789"]
+CENTRE = """async () => {
+    const [{ centred }, { pixels }] = await Promise.all([import("centring"), import("drawing")]);
+    return [...centred(pixels()).values];
+}"""
+
+
+@pytest.fixture(autouse=True)
+def extra():
+    needs(all(map(find_spec, ["tf2onnx", "platformdirs"])), "the web extra")
+
+
+@pytest.fixture
+def opened(browser, cli, here):
+    context, trouble = browser.new_context(offline=True), []
+    context.on("request", lambda r: r.url.startswith("http") and trouble.append(r.url))
+    context.on("weberror", lambda error: trouble.append(error.error))
+
+    def opened(model):
+        result = cli("export", f"--checkpoint={model}", "--output=my model.html")
+        needs("npm" not in result.err, "npm and the network, the first time")
+        assert (here / "my model.html").stat().st_size < 20e6
+        page = context.new_page()
+        page.goto((here / "my model.html").as_uri())
+        settle(page)
+        return page
+
+    yield opened
+    context.close()
+    assert trouble == []
+
+
+def test_it_answers_as_predict_does_and_centres_as_python_does(opened, here, shipped):
+    folder = shutil.copytree(PRETRAINED, here / "renamed")
+    record = json.loads((folder / "model.ckpt.json").read_bytes())
+    record["design"]["classes"] = NAMES
+    (folder / "model.ckpt.json").write_text(json.dumps(record), encoding="utf-8")
+    page = opened(folder)
+    expect(page.locator("#model")).to_contain_text(f"{record['test_accuracy']:.2%}")
+    write(page, "3")
+    expect(page.locator("#answer")).to_have_text("3")
+    expect(page.locator("#layers canvas")).to_have_count(4)
+    screenshot(page, "shared")
+
+    pictures = [
+        *(draw(digit, 90 + 20 * int(digit), pen=0.02 + int(digit) / 100) for digit in "0123456789"),
+        draw("5", ink="white", paper="#354"),
+        photograph(draw("6", 150, pen=0.04, ink="#555")),
+        placed(draw("2", 60), (900, 700), (600, 100)),
+        only_ink(draw("7"), "white"),
+    ]
+    for content in (THREE, *map(saved, pictures)):
+        open_file(page, content)
+        expect(page.locator("#answer")).to_have_text(NAMES[int(shipped.predict(content).text)])
+        pair = page.evaluate(CENTRE), one_character(content).ravel()
+        assert np.corrcoef(pair)[0, 1] > 0.75  # rounding may move a digit by a pixel
+    expect(page.locator("img")).to_have_count(0)
+
+    open_file(page, saved(draw("2016")))
+    expect(page.locator("#verdict")).to_contain_text("not sure")
+    open_file(page, b"no picture")
+    expect(page.locator("#notice")).to_contain_text("cannot open")
+    page.locator("#clear").click()
+    expect(page.locator("#answer")).to_have_text("")
+
+
+def test_a_model_of_photos_takes_a_photo(opened, here):
+    write_colours(here / "paints", size=(16, 16))
+    model = mnist_cnn.train("run", data="paints", steps=40)
+    page, ours = opened("run"), mnist_cnn.Predictor(model)
+    for name in ("red", "绿", "$x^2$"):
+        open_file(page, content := (here / "paints" / name / "1.jpg").read_bytes())
+        expect(page.locator("#answer")).to_have_text(ours.predict(content).text)
+    screenshot(page, "shared-photo")
+
+
+def test_without_the_network_it_says_so(cli, here, monkeypatch):
+    from mnist_cnn.pad import runtime
+
+    needs(shutil.which("npm"), "npm")
+    monkeypatch.setattr(runtime, "user_cache_path", lambda *_, **__: here / "empty")
+    monkeypatch.setenv("npm_config_offline", "true")
+    monkeypatch.setenv("npm_config_cache", str(here / "npm"))
+    cli("export", "--output=a.html").refused("needs the network")
+    assert not (here / "a.html").exists()

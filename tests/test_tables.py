@@ -1,0 +1,70 @@
+"""predict --table, and doubt that reaches every output."""
+
+import csv
+import io
+from itertools import chain
+
+import pytest
+from drawing import draw, placed
+from scenes import Writer, stacked, table
+
+from mnist_cnn.cli.tables import cell_text
+from mnist_cnn.spreadsheets import as_number
+
+
+def cells_of(result):
+    assert result.code == 0
+    return list(csv.reader(io.StringIO(result.out)))
+
+
+def sheet(rows):
+    picture = placed(draw("", 40, gap=0), (260 * len(rows[0]), 90 * len(rows) + 20), (0, 0))
+    for y, row in enumerate(rows):
+        for x, text in enumerate(row):
+            if text:
+                picture.paste(draw(text, 40, gap=0.25), (260 * x + 10, 90 * y + 10))
+    return picture
+
+
+def test_generated_tables(shipped, mnist):
+    pairs, shapes = [], 0
+    for seed in range(20):
+        picture, truth = table(Writer(mnist.train, [99, seed]))
+        read = [[cell_text(cell) for cell in row] for row in shipped.read_table(picture)]
+        if list(map(len, read)) == list(map(len, truth)):
+            shapes += 1
+            pairs += zip(chain(*read), chain(*truth), strict=True)
+    assert shapes >= 19
+    assert sum(text == wanted for text, wanted in pairs) > 0.85 * len(pairs)  # right, and sure
+    assert sum(text != wanted and "?" not in text for text, wanted in pairs) <= 0.01 * len(pairs)
+
+
+def test_empty_cells_and_leading_zeros_reach_the_file(cli, here):
+    sheet([["12", "", "007"], ["", "56", "78"], ["90", "23", ""]]).save("t.png")
+    expected = [["12", "", "'007"], ["", "56", "78"], ["90", "23", ""]]
+    assert cells_of(cli("predict", "--table", "t.png")) == expected
+    cli("predict", "--table", "t.png", "--output=t.csv")
+    assert list(csv.reader((here / "t.csv").read_text(encoding="utf-8").splitlines())) == expected
+    cli("predict", "--table", "t.png", "3.png").refused("one file")
+
+
+def test_what_is_no_table_gets_one_column(cli):
+    stacked([draw("25", 60), draw("3608", 60)], [0, 30]).save("a.png")
+    assert cells_of(cli("predict", "--table", "a.png")) == [["25"], ["3608"]]
+    assert cells_of(cli("predict", "--table", "3.png")) == [["3"]]
+
+
+def test_a_further_page_is_a_doubt_in_every_output(cli):
+    stacked([draw("25", 60), draw("36", 60)], [0, 0]).save(
+        "scan.tif", save_all=True, append_images=[draw("4")]
+    )
+    assert "more pages" in cli("predict", "scan.tif").out
+    assert [row[4] for row in cells_of(cli("predict", "--csv", "scan.tif"))[1:]] == ["false"] * 2
+    assert cells_of(cli("predict", "--table", "scan.tif")) == [["25?"], ["36?"]]
+    (answer,) = cli("predict", "--json", "scan.tif").json
+    assert [one["sure"] for one in [answer, *answer["lines"]]] == [False] * 3
+
+
+@pytest.mark.parametrize("text", ["007", "1" * 18, "12/05", "12:30", "-8-1", "0.1234567890123456"])
+def test_what_a_spreadsheet_would_change_stays_text(text):
+    assert as_number(text) == f"'{text}"

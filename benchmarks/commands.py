@@ -27,6 +27,7 @@ def measure(scratch: Path, other: Path | None) -> None:
         "predict --help": command("predict", "--help"),
         "predict, a page": command("predict", page),
         "predict --kaggle, 10,000 rows": command("predict", "--kaggle", unlabelled),
+        "predict --table, a page": command("predict", "--table", page),
         "evaluate": command("evaluate"),
         "explain 3.png": command("explain", three, f"--output={scratch / 'a.png'}"),
         "explain, a page": command("explain", page, f"--output={scratch / 'a.png'}"),
@@ -34,6 +35,7 @@ def measure(scratch: Path, other: Path | None) -> None:
             run_python, "scripts/compare.py", PRETRAINED, f"--output={scratch / 'a.png'}"
         ),
         "export, ONNX": command("export", f"--output={scratch / 'a.onnx'}"),
+        "export, a web page": command("export", f"--output={scratch / 'a.html'}"),
         "export, TFLite": command("export", f"--output={scratch / 'a.tflite'}"),
         "tf1, an empty script": partial(run_python, "scripts/tf1.py", "benchmarks/__init__.py"),
     }.items():

@@ -13,9 +13,14 @@ from mnist_cnn.data.sources import load_data
 
 
 def measure(scratch: Path, other: Path | None) -> None:
-    for rows in (1000, 60_000):
+    for rows in (1000, 120_000):
         file = samples.table(scratch / "a.csv", rows)
-        _beside(f"CSV, {rows:,} rows", file, "np.loadtxt", partial(np.loadtxt, file, delimiter=","))
+        _beside(
+            f"CSV, {rows:,} rows",
+            file,
+            "np.loadtxt of bytes",
+            partial(np.loadtxt, file, np.uint8, delimiter=","),
+        )
 
     images, labels = (
         np.tile(samples.digits().images, (6, 1, 1, 1)),

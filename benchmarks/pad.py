@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.measure import spread
+from benchmarks.measure import run_python, spread
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 STOPWATCH = """() => {
@@ -50,6 +50,12 @@ def measure(scratch: Path, other: Path | None) -> None:
             print(f"a watched step: {spread(ratios)} of the time of an unwatched one")
         finally:
             server.kill()
+
+        run_python("scripts/export.py", "--checkpoint=shipped", f"--output={scratch / 'a.html'}")
+        page.goto((scratch / "a.html").as_uri())
+        page.wait_for_selector("body[aria-busy=false]")
+        print(f"an exported page is ready after {page.evaluate('performance.now()'):.0f} ms")
+        print(f"from a pen movement to its answer, ms: {spread(time_strokes(page), 0)}")
 
 
 def time_strokes(page: Page) -> list[float]:

@@ -48,6 +48,9 @@ def measure(scratch: Path, other: Path | None) -> None:
             "RapidOCR",
             partial(peer, str(file)),
         )
+        compare(
+            "  as a table", partial(ours.read_table, file), "RapidOCR", partial(peer, str(file))
+        )
 
 
 def _extra_megabytes(work: Work) -> int:

@@ -43,7 +43,7 @@ def page(file: Path, rows: int, columns: int, size: tuple[int, int] = (4000, 300
 
 
 def table(file: Path, rows: int, labelled: bool = True) -> Path:
-    examples = load_mnist().train.take(slice(rows))
+    examples = load_mnist().train.take(np.arange(rows) % 60_000)
     pixels = examples.images.reshape(-1, 784)
     np.savetxt(file, np.column_stack([examples.labels, pixels]) if labelled else pixels, "%d", ",")
     return file

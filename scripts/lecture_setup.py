@@ -12,8 +12,9 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.chdir(Path(__file__).resolve().parent.parent)  # every path starts in the project's folder
 sys.path.insert(0, os.getcwd())
 
-flags.DEFINE_boolean("restore", False, "load the saved model instead of training")
-flags.DEFINE_integer("steps", 20000, "how many batches to train on", lower_bound=1)
+LECTURE = sys.argv[0]  # so that its --help lists them
+flags.DEFINE_boolean("restore", False, "load the saved model; do not train", module_name=LECTURE)
+flags.DEFINE_integer("steps", 20000, "batches to train on", lower_bound=1, module_name=LECTURE)
 app.define_help_flags()
 app.parse_flags_with_usage(sys.argv)
 FLAGS = flags.FLAGS

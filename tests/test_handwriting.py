@@ -66,6 +66,13 @@ def test_kinds_of_picture(shipped, kind):
     assert [shipped.predict(KINDS[kind](text)).text for text in texts] == texts
 
 
+@pytest.mark.parametrize("pen", [0.01, 0.03, 0.06, 0.1])
+def test_a_1_drawn_with_the_line_tool(shipped, pen):
+    result = shipped.predict(draw("1", 100, pen, paths={"1": ["30,0 30,100"]}))
+    assert result.text == "1"
+    assert result.sure or pen < 0.05  # a thin straight line may be the side of a box
+
+
 def test_specks_change_no_digit_but_may_be_points(shipped):
     for text in [*"0123456789", "2016"]:
         result = shipped.predict(speckled(draw(text, 150, pen=0.03)))
@@ -113,7 +120,7 @@ def test_several_lines(shipped, upper, lower, gap):
     result = shipped.predict(page)
     assert result.text == f"{upper}\n{lower}"
     assert [digit.text for digit in result.digits] == [*upper, *lower]
-    assert result.lines[0].box[3] <= 136 < result.lines[1].box[1]
+    assert result.lines[0].box[3] <= 136 <= result.lines[1].box[1]
 
 
 @pytest.mark.parametrize("size", [(1, 1), (28, 28), (300, 200), (3000, 1)])

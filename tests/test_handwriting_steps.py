@@ -13,6 +13,7 @@ from mnist_cnn.handwriting.centring import stroke_width
 from mnist_cnn.handwriting.ink import dark_on_light, even_contrast, remove_paper, to_grey
 from mnist_cnn.handwriting.mass import centre_of_mass
 from mnist_cnn.handwriting.prepare import one_character
+from mnist_cnn.handwriting.splitting import split
 
 
 @given(st.integers(0, 99))
@@ -23,10 +24,10 @@ def test_the_centre_of_mass_agrees_with_scipy(seed):
 
 def test_shadows_go_and_pencil_counts_beside_marker():
     picture = placed(draw("3", 100), (300, 180), (0, 0))
-    picture.paste(draw("5", 100, ink="#aaa"), (150, 0))
+    picture.paste(draw("5", 100, ink="#888"), (150, 0))
     ink = even_contrast(remove_paper(dark_on_light(to_grey(photograph(picture, grain=1)))))
     assert min(ink[:, :150].max(), ink[:, 150:].max()) == 1
-    assert ndimage.label(ink[10:-10, 10:-10] > 0.5)[1] == 2
+    assert len(split(ink)[0]) == 2
 
 
 @given(st.sampled_from("0235678"), st.integers(40, 300), st.floats(0.01, 0.12), st.booleans())

@@ -3,6 +3,7 @@
 import json
 import shutil
 from importlib.util import find_spec
+from itertools import product
 
 import numpy as np
 import pytest
@@ -71,8 +72,10 @@ def test_it_answers_as_predict_does_and_centres_as_python_does(opened, here, shi
     for content in (THREE, *map(saved, pictures)):
         open_file(page, content)
         expect(page.locator("#answer")).to_have_text(NAMES[int(shipped.predict(content).text)])
-        pair = page.evaluate(CENTRE), one_character(content).ravel()
-        assert np.corrcoef(pair)[0, 1] > 0.75  # rounding may move a digit by a pixel
+        theirs, ours = np.reshape(page.evaluate(CENTRE), (28, 28)), one_character(content)[..., 0]
+        shifts = product((-1, 0, 1), repeat=2)  # rounding may move a digit by a pixel
+        moved = [np.roll(theirs, shift, (0, 1)).ravel() for shift in shifts]
+        assert np.corrcoef(ours.ravel(), moved)[0, 1:].max() > 0.96
     expect(page.locator("img")).to_have_count(0)
 
     open_file(page, saved(draw("2016")))

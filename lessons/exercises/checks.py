@@ -1,5 +1,6 @@
 """Runs the check for an exercise, and says what is wrong. You need not read or change this file."""
 
+import builtins
 import os
 import sys
 from pathlib import Path
@@ -15,6 +16,6 @@ from checking.judging import verdict
 def check(answer: Answer) -> None:
     name, file = answer.__name__, answer.__code__.co_filename
     said = verdict(name, lambda *arguments: call(lambda: answer, name, file, arguments), seed=0)
-    if said != CORRECT and "ipykernel" not in sys.modules:  # a notebook should go on
+    if said != CORRECT and not hasattr(builtins, "__IPYTHON__"):  # a notebook should go on
         sys.exit(said)
     print(said)

@@ -56,6 +56,8 @@ def search(finder: Finder, picture: Picture, view: View, maps: Maps) -> Findings
     if picture.is_plain:
         _add(findings, view, maps)
         if _explains_everything(findings.characters, view):
+            if len(findings.characters) == 1:  # the only mark on blank paper is surely there
+                findings.characters[0].presence = 1.0
             return findings
         findings = Findings()
 

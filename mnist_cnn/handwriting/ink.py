@@ -8,9 +8,10 @@ from mnist_cnn.handwriting.splitting import TOUCHING
 
 DARK_PAPER = 0.2  # brightness
 WIDEST_STROKE = 0.35  # of the picture. Anything wider is a shadow
+SMOOTHING = 0.004  # of the picture. It evens out a photo's grain
 FAINTEST = 0.06  # what is not this much darker than its paper is no ink at all
 ABOVE_GRAIN = 4  # nor is what is not this many times darker than the paper's grain
-PALEST_PEN = 0.2  # nor what is paler than this, as a share of the darkest ink
+PALEST_PEN = 0.35  # nor what is paler than this, as a share of the darkest ink
 
 
 def to_grey(picture: Image.Image) -> np.ndarray:
@@ -48,6 +49,7 @@ def remove_paper(grey: np.ndarray) -> np.ndarray:
     This is the black top-hat: a closing paints over every narrow dark mark, and leaves the paper.
     """
     window = round(WIDEST_STROKE * max(grey.shape)) | 1
+    grey = ndimage.gaussian_filter(grey, SMOOTHING * max(grey.shape))
     paper = ndimage.grey_closing(grey, window)
     ink = (paper - grey) / np.maximum(paper, DARK_PAPER)
     return np.maximum(ink - np.quantile(ink, 0.3), 0)  # grain makes all paper look a little dark

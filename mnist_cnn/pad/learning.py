@@ -19,6 +19,7 @@ from mnist_cnn.settings import Choices, as_text
 from mnist_cnn.storage.curves import Step, average
 from mnist_cnn.storage.finding import Checkpoint
 from mnist_cnn.training.plan import make_plan
+from mnist_cnn.training.recipes import RECIPES
 from mnist_cnn.training.report import Command
 from mnist_cnn.training.run import Diverged, Run
 
@@ -127,10 +128,9 @@ class Learning:
         except Exception as error:  # whatever it is, the page must hear of it
             if isinstance(error, Diverged):
                 self._steps += [error.step] if error.step else []
-                self.advice = (
-                    "The learning rate is too high."
-                    f" Try {self.plan.recipe.learning_rate / 10:g}, or less."
-                )
+                usual = RECIPES["digits"][self.plan.record.recipe or "full"].learning_rate
+                lower = min(usual, self.plan.recipe.learning_rate / 10)
+                self.advice = f"The learning rate is too high. Try {lower:g}."
             is_ours = isinstance(error, InputError)
             self.said.append(str(error).replace("`", "") if is_ours else repr(error))
             self.phase = "failed"

@@ -15,6 +15,7 @@ from mnist_cnn.storage.record import Record
 
 NOTICEABLE_TILT = np.radians(8)  # a network copes with less than this
 LIKE_A_DIGIT = 0.5
+FINDERS_WEIGHT = 0.08  # so an answer is sure only if the finder gives it over half
 
 
 def cut_out(character: Found, tilt: float) -> np.ndarray:
@@ -42,6 +43,8 @@ def with_second_opinion(digit: Digit, character: Found, record: Record) -> Digit
     both = theirs * digit.probabilities + 1e-12
     agreed = both[record.design.classes.index(digit.text)] / both.sum()
     is_a_digit = sum(character.chances[name] for name in DIGITS)
+    # The model sees only the ink that the finder kept, so it cannot outvote a finder that is torn.
+    agreed = min(agreed, character.chances[digit.text] ** FINDERS_WEIGHT)
     rivals = [record.design.classes[at] for at in np.argsort(-both)[:2]]
     return replace(
         digit,

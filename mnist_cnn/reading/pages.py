@@ -28,6 +28,10 @@ WIDEST_STEP = 2.2  # digit heights from one digit to the next, within a table's 
 WITHIN_REACH = 1.3  # digit heights. What may be a character this near a number may be part of it
 
 
+class NothingFound(InputError):
+    """The finder saw no character at all."""
+
+
 class Page:
     """Feed `images` to a model, and give its probabilities to `read`."""
 
@@ -44,8 +48,10 @@ class Page:
 
         classes = record.design.classes
         self.knows_letters = any(len(name) == 1 and name.isalpha() for name in classes)
+        if not characters:
+            raise NothingFound("no digits found" if findings.characters else "no ink found")
         if all(one.label in SMALL_SIGNS for one in characters):
-            raise InputError("no digits found" if findings.characters else "no ink found")
+            raise InputError("no digits found")
         self.lines = lines.find_lines(characters)
         placed = {one for line in self.lines for one in line}
         self.maybes += [one for one in characters if one not in placed and one.label not in ".,"]

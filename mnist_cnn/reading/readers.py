@@ -19,7 +19,7 @@ from mnist_cnn.pictures import Source, resized
 from mnist_cnn.reading import answers
 from mnist_cnn.reading.answers import Digit, Line, Prediction
 from mnist_cnn.reading.characters import was_taught
-from mnist_cnn.reading.pages import Page
+from mnist_cnn.reading.pages import NothingFound, Page
 from mnist_cnn.storage.record import Record
 
 Answer = Prediction | InputError
@@ -124,14 +124,16 @@ class HandwritingReader(Reader):
             findings = search(included_finder(), picture, view, maps)
             return Page(findings, self.record, (picture.width, picture.height))
         except InputError as error:
-            return InputError(str(error))
+            return type(error)(str(error))
 
     def _as_one_character(self, picture: Picture, answer: Answer) -> Prediction | None:
         """The finder may take a shape that it has never seen for several characters, or none."""
         digits = answer.digits if isinstance(answer, Prediction) else []
         is_one = isinstance(answer, Prediction) and [answer.text] == [one.text for one in digits]
         must_be_one = not is_one and (picture.height, picture.width) == MNIST_SHAPE[:2]
-        is_a_shape = isinstance(answer, InputError) and self.record.design.classes != DIGITS
+        is_a_shape = isinstance(answer, NothingFound) and (
+            picture.is_plain or self.record.design.classes != DIGITS
+        )
         may_be_taught = self.record.taught and len(digits) <= MOST_STROKES
         if may_be_taught and isinstance(answer, Prediction):
             may_be_taught = not (is_one and answer.sure)

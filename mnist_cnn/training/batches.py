@@ -1,5 +1,8 @@
 """What the network is shown at each step."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from mnist_cnn.data.dataset import Examples, one_hot
@@ -19,6 +22,14 @@ class Batches:
         self, examples: Examples, recipe: Recipe, seed: int, own: Examples | None = None
     ) -> None:
         self.examples, self.recipe, self.seed, self.own = examples, recipe, seed, own
+
+    def starting_at(self, first: int) -> Iterator[tuple[int, Batch]]:
+        """Each step with its batch. A second thread makes the next while this one is in use."""
+        with ThreadPoolExecutor(max_workers=1) as helper:
+            coming = helper.submit(self.at, first)
+            for step in range(first, self.recipe.steps):
+                batch, coming = coming.result(), helper.submit(self.at, step + 1)
+                yield step, batch
 
     def at(self, step: int) -> Batch:
         """Rows of pixels, and one-hot labels."""

@@ -10,7 +10,7 @@ from mnist_cnn.training.calibration import cross_entropy
 from mnist_cnn.training.recipes import Recipe
 
 CURVE_POINTS = 100
-HELD_OUT_EVERY = 8  # points
+HELD_OUT_EVERY = 10  # points
 FEWEST, MOST = 200, 2000  # pictures in the sample
 
 

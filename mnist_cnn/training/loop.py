@@ -40,8 +40,7 @@ class Trainer:
         """Train to the end of the recipe. The caller can save or print after each step."""
         model, recipe = self.model, self.recipe
         batches = Batches(examples, recipe, seed, own)
-        for step in range(session.run(self.global_step), recipe.steps):
-            images, labels = batches.at(step)
+        for step, (images, labels) in batches.starting_at(session.run(self.global_step)):
             rate = recipe.rate_at(step)
             _, loss, accuracy = session.run(
                 [self.train_step, self.loss, self.accuracy],

@@ -8,7 +8,7 @@ It is used for the kernels of convolutions. Dense layers would take too long, an
 import tensorflow.compat.v1 as tf
 
 MOMENTUM = 0.85
-LONGER = 28.0  # an orthogonal matrix has small entries, so its step is this many times the rate
+LONGER = 20.0  # an orthogonal matrix has small entries, so its step is this many times the rate
 NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315  # the authors' polynomial
 ROUNDS = 5
 

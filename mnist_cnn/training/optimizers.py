@@ -18,13 +18,13 @@ DECAY_EVERY = 10  # steps; shrinking ten times as much every tenth step does as 
 
 def minimize(loss: tf.Tensor, rate: tf.Tensor, recipe: Recipe) -> tf.Operation:
     variables = tf.trainable_variables()
-    gradients = tf.gradients(loss, variables)
+    pairs = zip(tf.gradients(loss, variables), variables, strict=True)
+    pairs_in_use = [(gradient, variable) for gradient, variable in pairs if gradient is not None]
 
     updates = tf.get_collection(tf.GraphKeys.UPDATE_OPS)  # batch normalisation's averages
-    with tf.control_dependencies(gradients):  # change no variable while a gradient still needs it
-        for variable, gradient in zip(variables, gradients, strict=True):
-            if gradient is None:  # the loss does not depend on this variable
-                continue
+    # Change no variable while a gradient still needs it.
+    with tf.control_dependencies([gradient for gradient, _ in pairs_in_use]):
+        for gradient, variable in pairs_in_use:
             if recipe.optimizer == "muon" and variable.shape.rank == 4:  # a convolution's kernels
                 updates.append(muon_step(variable, gradient, rate))
             else:

@@ -1,7 +1,9 @@
 """CSV as Kaggle ships digits: 784 pixels on each row, and perhaps a label. NumPy parses it."""
 
 import csv
+import warnings
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple, TextIO
@@ -97,11 +99,12 @@ def _read_table(path: Path) -> Table:
 def _parse(
     path: Path, lines: Lines, delimiter: str, columns: Columns
 ) -> tuple[np.ndarray, list[str]]:
+    last_needed = max(columns.pixels + columns.texts)
     for number, line in lines:
         count = len(_cells(line, delimiter)) if '"' in line else line.count(delimiter) + 1
         if count == max(columns.texts, default=-1) == columns.width - 1:
             raise InputError(f"{path}, line {number}: its last value is missing")
-        if not max(columns.pixels + columns.texts) < count <= columns.width:
+        if not last_needed < count <= columns.width:
             raise InputError(f"{path}, line {number}: {count} values, not {columns.width}")
     rows = [line if delimiter == "," else line.replace(",", ".") for _, line in lines]
     try:
@@ -116,19 +119,26 @@ def _parse(
 
 
 def _texts(lines: Lines, delimiter: str, columns: list[int]) -> list[str]:
-    rows = [line for _, line in lines]
-    return (
-        np.loadtxt(rows, object, None, delimiter, usecols=columns, quotechar='"').ravel().tolist()
-    )
+    return [_cell(line, delimiter, column) for _, line in lines for column in columns]
+
+
+def _cell(line: str, delimiter: str, column: int) -> str:
+    """Splitting a whole line for one cell would take as long as reading all of its pixels."""
+    if '"' in line:
+        return _cells(line, delimiter)[column]
+    if column >= PIXELS and column == line.count(delimiter):
+        return line.rpartition(delimiter)[2]
+    return line.split(delimiter, column + 1)[column]
 
 
 def _numbers(rows: list[str], delimiter: str, columns: list[int]) -> np.ndarray:
-    """Whole numbers are twice as quick to parse."""
-    text = "".join(rows)
-    kind = np.float32 if any(sign in text for sign in ".eEnN") else np.int32  # 0.5, 1e2, nan
-    values = np.loadtxt(rows, kind, None, delimiter, usecols=columns, ndmin=2, quotechar='"')
-    fits_a_byte = kind is np.int32 and values.min() >= 0 and values.max() <= 255
-    return values.astype(np.uint8) if fits_a_byte else values
+    """Bytes are three times as quick to parse as fractions, and most files hold only bytes."""
+    parse = partial(np.loadtxt, rows, delimiter=delimiter, usecols=columns, ndmin=2, quotechar='"')
+    try:
+        with warnings.catch_warnings(action="error"):  # NumPy 1 only warns as it rounds 0.5 to 0
+            return parse(np.uint8)
+    except (ValueError, DeprecationWarning):
+        return parse(np.float32)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

@@ -62,9 +62,13 @@ def time_steps() -> Times:
             name: stack.enter_context(started("-m", "benchmarks.contenders", *how.split(), env=env))
             for name, (how, env) in CONTENDERS.items()
         }
-        lecture = stack.enter_context(started("scripts/lecture.py"))
+        lectures = {}
+        for name, env in {"lecture.py": None, "lecture.py, no oneDNN": NO_ONEDNN}.items():
+            lectures[name] = stack.enter_context(started("scripts/lecture.py", env=env))
+            lecture_step(lectures[name])  # which leaves it suspended
         for _ in range(TURNS):
-            times["lecture.py"].append(1000 * lecture_step(lecture))
+            for name, lecture in lectures.items():
+                times[name].append(1000 * lecture_step(lecture))
             for name, contender in contenders.items():
                 print(file=contender.stdin, flush=True)
                 times[name].append(1000 * float(contender.stdout.readline()))

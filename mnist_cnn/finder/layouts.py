@@ -19,7 +19,7 @@ MOST_CHARACTERS = 90  # more would only take longer to draw
 
 
 @dataclass
-class Page:
+class Sheet:
     glyphs: Glyphs
     dice: Dice
     width: float
@@ -54,7 +54,7 @@ class Page:
         return len(self.characters) > MOST_CHARACTERS
 
 
-def one_character(page: Page) -> None:
+def one_character(page: Sheet) -> None:
     """Alone, or in a box or a ring, or on a line."""
     dice = page.dice
     page.put(page.hand(), ANY_SYMBOL if dice.chance(0.2) else ANY_DIGIT, 0, 0, anchor=0.5)
@@ -69,7 +69,7 @@ def one_character(page: Page) -> None:
         _underline(page, -left, right, 0)
 
 
-def one_number(page: Page) -> None:
+def one_number(page: Sheet) -> None:
     dice = page.dice
     longest = int(np.clip(page.width, 2, 7))
     half = page.put(page.hand(), texts.number(dice, longest), 0, 0, anchor=0.5) / 2
@@ -80,7 +80,7 @@ def one_number(page: Page) -> None:
         _underline(page, left, right, 0)
 
 
-def labelled_number(page: Page) -> None:
+def labelled_number(page: Sheet) -> None:
     """A printed label, and a number that was written beside it."""
     dice = page.dice
     x, gap = dice.between(-0.3, 0.2) * page.width, dice.spread(0.3, 3)
@@ -92,7 +92,7 @@ def labelled_number(page: Page) -> None:
         _underline(page, x + 0.2, x + gap + width + 1, scale / 2 - 0.5)
 
 
-def lines(page: Page) -> None:
+def lines(page: Sheet) -> None:
     """Numbers and words, in one hand or in several, and not always of one size."""
     dice, hand, printer = page.dice, page.hand(), page.hand(printed=0.6)
     spacing, words = dice.spread(1.15, 3), dice.pick([0, 0, 0, 0.25, 0.5, 0.9])
@@ -115,7 +115,7 @@ def lines(page: Page) -> None:
             _underline(page, left - 3, x + 3, y)
 
 
-def table(page: Page) -> None:
+def table(page: Sheet) -> None:
     dice, hand, printer = page.dice, page.hand(printed=0.2), page.hand(printed=0.85)
     hand.gap = min(hand.gap, 0.35)
     longest, empty = dice.pick([1, 1, 2, 3]), dice.between(0, 0.6)
@@ -141,7 +141,7 @@ def table(page: Page) -> None:
         page.dividers += [[(x + dice.normal(wobble), y) for y in ys] for x in xs]
 
 
-def form_boxes(page: Page) -> None:
+def form_boxes(page: Sheet) -> None:
     """A box for each digit: apart, joined, or a comb."""
     dice, hand = page.dice, page.hand()
     hand.width = min(hand.width, 1)
@@ -158,7 +158,7 @@ def form_boxes(page: Page) -> None:
             page.put(hand, ANY_DIGIT, x + width / 2 + dice.normal(0.1), dice.normal(0.1), 1, 0.5)
 
 
-def fraction(page: Page) -> None:
+def fraction(page: Sheet) -> None:
     dice, hand = page.dice, page.hand()
     widths = [
         page.put(hand, ANY_DIGIT * dice.pick([1, 1, 2]), 0, side * dice.between(0.68, 1.1), 1, 0.5)
@@ -173,7 +173,7 @@ def fraction(page: Page) -> None:
     page.characters.append(Character(bar, SYMBOL, 0, 0, 1, 1, length / bar.height, 0, turn, pen))
 
 
-def sideways(page: Page) -> None:
+def sideways(page: Sheet) -> None:
     """A number that has been turned on its side is not to be read as digits."""
     page.put(page.hand(), ANY_DIGIT * page.dice.whole(1, 5), 0, 0, anchor=0.5)
     way = page.dice.pick([-1, 1])
@@ -184,7 +184,7 @@ def sideways(page: Page) -> None:
         one.turn += way * np.pi / 2
 
 
-def scroll_bar(page: Page) -> None:
+def scroll_bar(page: Sheet) -> None:
     """A screenshot may show one: far off, in another shade, and far straighter than a 1."""
     dice, x = page.dice, -min(page.width / 4, 1.2)
     page.put(page.hand(), ANY_DIGIT, x, 0, anchor=0.5)
@@ -195,7 +195,7 @@ def scroll_bar(page: Page) -> None:
     )
 
 
-def two_sizes(page: Page) -> None:
+def two_sizes(page: Sheet) -> None:
     dice, hand = page.dice, page.hand()
     ratio = dice.spread(0.17, 0.7)
     large = dice.pick([1, 1, 1 / ratio])  # either may be of the size that the finder reads
@@ -206,12 +206,12 @@ def two_sizes(page: Page) -> None:
         page.put(hand, ANY_DIGIT * dice.pick([1, 1, 2]), side * gap, y, size, anchor=side < 0)
 
 
-def blot(page: Page) -> None:
+def blot(page: Sheet) -> None:
     glyph, width = page.printed(page.dice.pick("●■▲")), page.dice.between(0.5, 1.3)
     page.characters.append(Character(glyph, SYMBOL, 0, 0, 1, width))
 
 
-def empty(page: Page) -> None:
+def empty(page: Sheet) -> None:
     if page.dice.chance(0.2):
         table(page)
         page.characters.clear()
@@ -231,7 +231,7 @@ LAYOUTS = [  # each as often as it should come up
 ]
 
 
-def _underline(page: Page, left: float, right: float, y: float) -> None:
+def _underline(page: Sheet, left: float, right: float, y: float) -> None:
     y += page.dice.between(0.38, 0.85)
     page.lines.append([(left, y), (right, y + page.dice.normal(0.04))])
 

@@ -12,8 +12,8 @@ from mnist_cnn.finder.hand import Character
 from mnist_cnn.finder.labels import READABLE, SMALL_SIGNS, SMALLEST_NOTICED, UNREADABLE
 from mnist_cnn.finder.layouts import (
     LAYOUTS,
-    Page,
     Path,
+    Sheet,
     fraction,
     one_character,
     one_number,
@@ -50,7 +50,7 @@ def make_scene(glyphs: Glyphs, shape: tuple[int, int], dice: Dice) -> Scene:
     height, width = shape
     size = _choose_size(dice)
     tilt = dice.pick([0, 0, dice.normal(0.05), dice.normal(0.05), dice.normal(0.1)])
-    page = Page(glyphs, dice, width / size, height / size)
+    page = Sheet(glyphs, dice, width / size, height / size)
     layout = dice.pick(LAYOUTS)
     if height == width < 2 * READABLE[1] and dice.chance(0.7):
         layout = dice.pick([one_character] * 5 + [one_number, two_sizes])

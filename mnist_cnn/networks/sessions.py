@@ -13,7 +13,8 @@ def open_session(graph: tf.Graph, precision: str = "float32") -> tf.Session:
     config.gpu_options.allow_growth = True  # otherwise TensorFlow takes all of a GPU's memory
     if os.environ.get("TF_ENABLE_ONEDNN_OPTS") == "1":
         # oneDNN spreads each operation over all cores, so two at once only get in each other's way.
-        config.inter_op_parallelism_threads = 1
+        # But with bfloat16, there are conversions to do on the side.
+        config.inter_op_parallelism_threads = 2 if precision == "bfloat16" else 1
         config.use_per_session_threads = True
     if precision == "bfloat16":  # only the arithmetic: variables and checkpoints stay float32
         rewrites = config.graph_options.rewrite_options

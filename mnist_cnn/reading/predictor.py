@@ -10,7 +10,7 @@ from mnist_cnn.by_hand import softmax
 from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import Source
 from mnist_cnn.reading.answers import Line, Prediction
-from mnist_cnn.reading.readers import HandwritingReader, PhotoReader, Reader
+from mnist_cnn.reading.readers import HandwritingReader, PhotoReader, PictureReader
 from mnist_cnn.storage.finding import PRETRAINED, Checkpoint, choose_checkpoint
 from mnist_cnn.storage.loading import load
 
@@ -24,7 +24,7 @@ class Predictor:
         loaded = load(checkpoint)
         self.checkpoint, self.design = loaded.checkpoint, loaded.checkpoint.record.design
         self.model, self.session = loaded.model, loaded.open_session()
-        reader: type[Reader] = HandwritingReader if self.design.digits else PhotoReader
+        reader: type[PictureReader] = HandwritingReader if self.design.digits else PhotoReader
         self._reader = reader(self.checkpoint.record, self.probabilities)
 
     def predict(self, picture: Source) -> Prediction:

@@ -28,7 +28,7 @@ MOST_STROKES = 12  # a drawing with more characters than this is not one taught 
 
 
 @dataclass
-class Reader:
+class PictureReader:
     record: Record
     probabilities: Callable[[np.ndarray], np.ndarray]  # the model's, for a batch of images
 
@@ -69,7 +69,7 @@ class Reader:
         return answers.of_probabilities(row, self.record.design.classes, image, box)
 
 
-class PhotoReader(Reader):
+class PhotoReader(PictureReader):
     """The whole picture, only resized."""
 
     def prepare(self, source: Source) -> tuple[Any, int]:
@@ -85,7 +85,7 @@ class PhotoReader(Reader):
         ]
 
 
-class HandwritingReader(Reader):
+class HandwritingReader(PictureReader):
     """The finder cuts the characters out, and the model reads them."""
 
     def prepare(self, source: Source) -> tuple[Any, int]:

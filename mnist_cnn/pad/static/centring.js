@@ -1,6 +1,7 @@
 // From a picture to the network's input, as mnist_cnn/handwriting/ does it. A test compares the two.
 // A "plane" is {width, height, values}, with one number for each pixel.
 const LONGEST_SIDE = 600;
+const PAPER_SIDE = 128; // pixels. The paper is smooth, so a small copy shows it, and far sooner
 const [DARK_PAPER, WIDEST_STROKE, FAINTEST, PALEST_PEN, MARKED] = [0.2, 0.35, 0.06, 0.2, 0.45];
 const [SPECK, NARROWEST_GAP, AT_THE_EDGE] = [0.2, 0.12, 0.05];
 const [THINNEST, USUAL, CANVAS] = [0.075, 0.12, 80];
@@ -12,7 +13,7 @@ function plane(width, height, valueAt) {
 }
 
 const at = ({ width, height, values }, x, y) => (x >= 0 && y >= 0 && x < width && y < height ? values[y * width + x] : 0);
-const changed = (from, change) => ({ ...from, values: from.values.map(change) });
+const changed = (from, change) => plane(from.width, from.height, (x, y) => change(from.values[y * from.width + x], y * from.width + x));
 const sum = ({ values }) => values.reduce((a, b) => a + b, 0);
 const largest = ({ values }) => values.reduce((a, b) => Math.max(a, b), 0);
 const quantile = (values, share) => Float32Array.from(values).sort()[Math.floor(share * values.length)];
@@ -62,9 +63,10 @@ function inkOf({ width, height, data }) {
     return (0.299 * data[i] + 0.587 * data[i + 1] + 0.114 * data[i + 2]) / 255;
   });
   if (Math.max(width, height) > LONGEST_SIDE) grey = scaled(grey, LONGEST_SIDE);
-  if (hasLightInk(grey)) grey = changed(grey, (v) => 1 - v);
-  const reach = Math.round((WIDEST_STROKE * Math.max(grey.width, grey.height)) / 2);
-  const paper = spread(spread(grey, reach, Math.max), reach, Math.min).values;
+  let small = scaled(grey, PAPER_SIDE);
+  if (hasLightInk(small)) [grey, small] = [grey, small].map((one) => changed(one, (v) => 1 - v));
+  const reach = Math.round((WIDEST_STROKE * PAPER_SIDE) / 2);
+  const paper = resized(spread(spread(small, reach, Math.max), reach, Math.min), grey.width, grey.height).values;
   const ink = changed(grey, (v, i) => (paper[i] - v) / Math.max(paper[i], DARK_PAPER));
   const grain = quantile(ink.values.filter((_, i) => i % 7 === 0), 0.3);
   return changed(ink, (v) => Math.max(v - grain, 0));
@@ -111,13 +113,14 @@ function cutOut(ink) {
   const weight = (mark) => (mark.bottom - mark.top) * mark.size * (mark.isAtEdge ? AT_THE_EDGE : 1);
   const main = marks.reduce((a, b) => (weight(b) > weight(a) ? b : a));
   const gap = (mark) => Math.max(mark.left - main.right, main.left - mark.right, mark.top - main.bottom, main.top - mark.bottom);
-  const own = changed(ink, () => 0);
+  const darkness = quantile(main.pixels.map((pixel) => ink.values[pixel]), 0.7);
+  const own = { ...ink, values: new Float32Array(ink.values.length) };
   for (const mark of marks) {
     const isWriting = mark.size >= SPECK * main.size || gap(mark) < NARROWEST_GAP * main.size;
-    if (isWriting && (main.isAtEdge || !mark.isAtEdge)) for (const pixel of mark.pixels) own.values[pixel] = 1;
+    if (!isWriting || (mark.isAtEdge && !main.isAtEdge)) continue;
+    for (const pixel of mark.pixels) own.values[pixel] = Math.min(ink.values[pixel] / darkness, 1);
   }
-  const darkness = quantile(main.pixels.map((pixel) => ink.values[pixel]), 0.7);
-  return trimmed(changed(spread(own, 1, Math.max), (v, i) => v * Math.min(ink.values[i] / darkness, 1)));
+  return trimmed(own);
 }
 
 function trimmed(from) {

@@ -34,7 +34,7 @@ DRAW = (
     "import mimetypes; mimetypes.add_type('text/plain', '.js');"
     "from mnist_cnn.cli.main import main; main()"
 )
-expect.set_options(timeout=int(os.environ.get("PATIENCE", 60_000)))
+expect.set_options(timeout=60_000)
 
 
 @contextmanager

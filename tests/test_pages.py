@@ -15,7 +15,7 @@ from mnist_cnn.reading.scoring import NO_ANSWER, aligned, like_label
 
 COUNT = 8
 FEWEST_RIGHT = {"touching": 6, "grid": 6}
-FEWEST_SURE = {"label": 0, "grid": 2}  # words are never sure
+FEWEST_SURE = {"label": 0, "grid": 2, "date": 3}  # words are never sure
 
 
 @pytest.mark.parametrize("scene", SCENES)

@@ -126,7 +126,6 @@ OTHER_SHAPES = {
     "spiral": "44 55 36 24 42 74 68 28 04 30 81",
     "wave": "06 23 46 63 96",
 }
-FRAMES = [OTHER_SHAPES["box"], "40 11 04 18 49 88 94 81 40", "00 09, 09 99, 99 90", "00 09, 09 99"]
 CANVAS = 60  # pixels; the drawing is shrunk afterwards, which smooths its edges
 MARGIN = 10
 TREMBLE = 0.35  # how far each point strays, in grid squares

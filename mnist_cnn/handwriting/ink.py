@@ -49,7 +49,7 @@ def remove_paper(grey: np.ndarray) -> np.ndarray:
     This is the black top-hat: a closing paints over every narrow dark mark, and leaves the paper.
     """
     window = round(WIDEST_STROKE * max(grey.shape)) | 1
-    grey = ndimage.gaussian_filter(grey, SMOOTHING * max(grey.shape))
+    grey = ndimage.gaussian_filter(grey, min(SMOOTHING * max(grey.shape), 1))
     paper = ndimage.grey_closing(grey, window)
     ink = (paper - grey) / np.maximum(paper, DARK_PAPER)
     return np.maximum(ink - np.quantile(ink, 0.3), 0)  # grain makes all paper look a little dark

@@ -133,7 +133,15 @@ def _cell(line: str, delimiter: str, column: int) -> str:
 
 def _numbers(rows: list[str], delimiter: str, columns: list[int]) -> np.ndarray:
     """Bytes are three times as quick to parse as fractions, and most files hold only bytes."""
-    parse = partial(np.loadtxt, rows, delimiter=delimiter, usecols=columns, ndmin=2, quotechar='"')
+    parse = partial(
+        np.loadtxt,
+        rows,
+        comments=None,
+        delimiter=delimiter,
+        usecols=columns,
+        ndmin=2,
+        quotechar='"',
+    )
     try:
         with warnings.catch_warnings(action="error"):  # NumPy 1 only warns as it rounds 0.5 to 0
             return parse(np.uint8)

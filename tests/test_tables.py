@@ -36,7 +36,7 @@ def test_generated_tables(shipped, mnist):
             pairs += zip(chain(*read), chain(*truth), strict=True)
     assert shapes >= 19
     assert sum(text in (wanted, f"{wanted}?") for text, wanted in pairs) > 0.92 * len(pairs)
-    assert sum(text == wanted for text, wanted in pairs) > 0.75 * len(pairs)  # and sure
+    assert sum(text == wanted for text, wanted in pairs) > 0.9 * len(pairs)  # and sure
     assert sum(text != wanted and "?" not in text for text, wanted in pairs) <= 0.01 * len(pairs)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from mnist_cnn.errors import InputError
 from mnist_cnn.finder.decoding import LIKELY, Found
-from mnist_cnn.finder.labels import LETTER, SIGNS, SMALL_SIGNS
+from mnist_cnn.finder.labels import LETTER, SIGNS, SMALL_SIGNS, SYMBOL
 from mnist_cnn.finder.search import Findings
 from mnist_cnn.pictures import Box
 from mnist_cnn.reading import answers, lines
@@ -68,6 +68,7 @@ class Page:
 
     def read_table(self, probabilities: np.ndarray) -> list[list[Line | None]]:
         """What may be writing in an empty cell is given as words. Elsewhere, it doubts them all."""
+        self.maybes = [maybe for maybe in self.maybes if not self._is_between_rows(maybe)]
         parts, unplaced = self._parts(probabilities), set(self.maybes)
         for line in self.lines:
             self._line(line, parts, unplaced)
@@ -172,6 +173,12 @@ class Page:
             elif maybe.x < last.x:
                 number = number.doubted(answers.POINT)
         return number
+
+    def _is_between_rows(self, maybe: Found) -> bool:
+        """On a page, a flat stroke there may be a fraction bar. In a table it is a ruled line."""
+        nearest = min(self.roles, key=lambda one: abs(one.y - maybe.y))
+        is_flat = maybe.box[3] - maybe.box[1] < maybe.size / 2
+        return maybe.label == SYMBOL and is_flat and abs(nearest.y - maybe.y) > nearest.size / 2
 
     def _is_scroll_bar(self, one: Found, before: Found) -> bool:
         """The finder sees only the writing, and cannot know that a stroke is at the edge."""

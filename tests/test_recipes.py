@@ -107,7 +107,7 @@ def test_the_temperature_is_the_one_that_fits_best(mnist, shipped):
     best = optimize.minimize_scalar(
         lambda t: -(truth * special.log_softmax(scores / t, axis=1)).sum(), bounds=(0.1, 3)
     )
-    assert ours == pytest.approx(best.x, abs=0.08)
+    assert ours == pytest.approx(best.x, abs=0.06)
 
 
 @pytest.mark.parametrize("shape", [(25, 32), (800, 64)])

@@ -14,7 +14,7 @@ from mnist_cnn.spreadsheets import as_name
 from mnist_cnn.storage.curves import read_curves
 from mnist_cnn.storage.finding import files_of, find_run
 from mnist_cnn.storage.record import Record
-from mnist_cnn.training.comparing import gap_to_the_best, what_differs
+from mnist_cnn.training.comparing import gap_to_the_best, share_one_graph, what_differs
 
 FLAGS = {
     "flags": [
@@ -35,7 +35,7 @@ def main(arguments: list[str], console: Console) -> int:
     runs = {name: find_run(name, console.checkpoints) for name in names}
     protect([file for run in runs.values() for file in files_of(run.prefix)], output)
     records = [run.record for run in runs.values()]
-    if len({record.graph for record in records}) > 1 or not records[0].graph:
+    if not share_one_graph(list(runs.values())):
         import_tensorflow()  # to read their layers
     differences = dict(zip(runs, what_differs(list(runs.values())), strict=True))
 

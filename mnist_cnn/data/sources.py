@@ -41,16 +41,18 @@ def load_data(
     path = Path(source).expanduser()
     notes: list[str] = []
     train, *others = read_parts(path, digits, image_size, shape, classes, notes)
+    prints = fingerprints.of(train)
     if others:
         test, held_out = others[0], ""
     else:
-        train, test, held_out = _split(path, train, seed, held_out)
+        is_held, held_out = _split(path, train, prints, seed, held_out)
+        train, test, prints = train.take(~is_held), train.take(is_held), prints[~is_held]
     if len(train.classes) < 2:
         raise InputError(f"{path}: needs at least two classes, but has only '{train.classes[0]}'")
     if train.shape != test.shape:
         raise InputError(f"{path}: training pictures are {train.shape}, test pictures {test.shape}")
     test = test.relabelled(train.classes, path)
-    known_by = fingerprints.sample(fingerprints.of(train))
+    known_by = fingerprints.sample(prints)
     if digits and train.files is None:  # last, because fingerprints go by the pixels as they came
         both = like_mnist(path, joined([train, test]), notes)
         train, test = both.take(slice(len(train))), both.take(slice(len(train), None))
@@ -156,13 +158,13 @@ def read_arrays(path: Path) -> list[Examples]:
 
 
 def _split(
-    path: Path, examples: Examples, seed: int, held_out: str | None
-) -> tuple[Examples, Examples, str]:
-    """The test part is remembered by its pictures' fingerprints, with spaces between them.
+    path: Path, examples: Examples, prints: np.ndarray, seed: int, held_out: str | None
+) -> tuple[np.ndarray, str]:
+    """Which examples are for testing, and their fingerprints, with spaces between them.
 
-    So no training picture can slip into it when files are added, deleted, renamed or copied.
+    The run remembers those, so no training picture can slip into its test part
+    when files are added, deleted, renamed or copied.
     """
-    prints = fingerprints.of(examples)
     if held_out is None:
         kept, drawn = hold_out(replace(examples, images=prints), TEST_SHARE, seed)
         held_out = " ".join(np.setdiff1d(drawn.images, kept.images))  # twins stay in training
@@ -171,7 +173,7 @@ def _split(
     is_held = np.isin(prints, held_out.split())
     if not is_held.any():
         raise InputError(f"{path}: the pictures that this model was tested on are no longer there")
-    return examples.take(~is_held), examples.take(is_held), held_out
+    return is_held, held_out
 
 
 def _by_lot(examples: Examples, prints: np.ndarray) -> np.ndarray:

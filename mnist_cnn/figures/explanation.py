@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from mnist_cnn.figures.page import draw_boxes, finders_maps
 from mnist_cnn.figures.style import BLUE, GREY, saved_figure, shorten, show_picture
-from mnist_cnn.networks.describing import first_weights
+from mnist_cnn.networks.describing import first_weights, has_maps
 from mnist_cnn.pictures import open_picture
 from mnist_cnn.reading.answers import Digit, Prediction, percent
 from mnist_cnn.reading.inside import occlusion_map
@@ -91,7 +91,7 @@ def _sheets(predictor: Predictor, digit: Digit) -> dict[str, np.ndarray]:
         heading = f"The first layer's weights: {count} sets of {height}×{width} ({legend})"
         sheets[heading] = _strip(weights)
     for name, output in layers.items():
-        if output.ndim == 3 and output[..., 0].size > 1:
+        if has_maps(output.shape):
             sheets[f"{name}: feature maps, {'×'.join(map(str, output.shape))}"] = _strip(output)
     return sheets
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from mnist_cnn.figures.style import BLUE, GREY, ORANGE, saved_figure, shorten
-from mnist_cnn.networks.describing import layers_of
+from mnist_cnn.networks.describing import has_maps, layers_of
 from mnist_cnn.networks.model import Layer, Model
 
 PER_ROW = 9
@@ -38,7 +38,7 @@ def draw_layers(model: Model, title: str, path: Path) -> None:
 
 def _draw_shape(axes: Axes, x: float, y: float, shape: list[int], largest: int) -> None:
     """Feature maps are a stack of sheets, and a dense layer's units are a bar."""
-    if len(shape) == 3 and shape[0] * shape[1] > 1:
+    if has_maps(shape):
         height, width = (0.1 + 0.45 * min(side / largest, 1.1) for side in shape[:2])
         sheets = min(1 + round(math.log2(shape[2])), MOST_SHEETS)
         for sheet in reversed(range(sheets)):

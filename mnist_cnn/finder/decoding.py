@@ -10,6 +10,7 @@ from mnist_cnn.by_hand import softmax
 from mnist_cnn.finder.labels import LABELS, NOTHING, STRIDE, SYMBOL
 from mnist_cnn.finder.network import Maps
 from mnist_cnn.finder.views import View
+from mnist_cnn.handwriting.splitting import TOUCHING
 
 MAYBE = 0.12  # a character is at least this likely to be there before we think about it,
 LIKELY = 0.5  # and this likely before we read it
@@ -81,7 +82,7 @@ def _stray_ink(maps: Maps, view: View, owners: np.ndarray) -> list[Found]:
     is_stray = (maps.ink > MAYBE_INK) & (owners == 0)
     if np.count_nonzero(is_stray) < LEAST_STRAY_INK:
         return []
-    numbers, _ = ndimage.label(is_stray, np.ones((3, 3)))
+    numbers, _ = ndimage.label(is_stray, TOUCHING)
     chances, found = dict.fromkeys(LABELS[:-1], 0.0) | {SYMBOL: 1.0}, []
     for number, window in enumerate(ndimage.find_objects(numbers), start=1):
         ink = numbers[window] == number

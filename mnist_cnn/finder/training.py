@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -16,6 +16,7 @@ from mnist_cnn.finder.loss import loss_of
 from mnist_cnn.finder.network import network
 from mnist_cnn.finder.targets import make_batch
 from mnist_cnn.networks.sessions import faster_precision, fill, open_session
+from mnist_cnn.networks.steps import prefetched, share_of_the_rate
 
 BATCH = 200_000  # pixels: about eight scenes
 LEARNING_RATE = 0.003  # at its highest
@@ -57,19 +58,13 @@ class FinderTrainer:
         return int(self.session.run(self.global_step))
 
     def steps(self) -> Iterator[float]:
-        """Yields each step's loss. A second thread draws the next scenes meanwhile."""
-        with ThreadPoolExecutor(max_workers=1) as helper:
-            coming = helper.submit(make_batch, self.glyphs, BATCH, self.seed, self.step)
-            for step in range(self.step, self.total):
-                batch = coming.result()
-                coming = helper.submit(make_batch, self.glyphs, BATCH, self.seed, step + 1)
-                done = (step + 0.5) / self.total
-                rate = LEARNING_RATE * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-                feed_dict = {self.inputs[name]: values for name, values in batch.items()}
-                _, loss = self.session.run(
-                    [self.train_step, self.loss], feed_dict | {self.rate: rate}
-                )
-                yield float(loss)
+        """Yields each step's loss."""
+        batch_at = partial(make_batch, self.glyphs, BATCH, self.seed)
+        for step, batch in prefetched(batch_at, range(self.step, self.total)):
+            feed_dict = {self.inputs[name]: values for name, values in batch.items()}
+            rate = LEARNING_RATE * share_of_the_rate(step, self.total, WARM_UP)
+            _, loss = self.session.run([self.train_step, self.loss], feed_dict | {self.rate: rate})
+            yield float(loss)
 
     def save(self, folder: Path) -> None:
         state = self.session.run(self.state)

@@ -1,6 +1,7 @@
 """A network's layers in words, from its graph, so that any two networks can be compared."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,6 +77,10 @@ def fingerprint_of(model: Model) -> str:
     """This also covers what a stored graph leaves out, such as initialisers and regularisers."""
     steps = [step for operation in model.graph.get_operations() for step in _steps(operation)]
     return hashlib.sha256(repr(steps).encode()).hexdigest()[:16]
+
+
+def has_maps(shape: Sequence[int]) -> bool:
+    return len(shape) == 3 and shape[0] * shape[1] > 1
 
 
 def as_size(shape: Any) -> str:

@@ -1,13 +1,12 @@
 """What happens inside the network for one digit, in a form that the page can draw."""
 
 import base64
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from mnist_cnn.by_hand import same_padding
-from mnist_cnn.networks.describing import Convolution, first_convolution
+from mnist_cnn.networks.describing import Convolution, first_convolution, has_maps
 from mnist_cnn.reading.answers import Digit, percent
 from mnist_cnn.reading.predictor import Predictor
 
@@ -27,10 +26,6 @@ def look_inside(predictor: Predictor, digit: Digit) -> dict[str, Any]:
         parts["input"] = parts["input"][0]
         inside["first"] = {name: packed(array) for name, array in parts.items()} | layout_of(first)
     return inside
-
-
-def has_maps(shape: Sequence[int]) -> bool:
-    return len(shape) == 3 and shape[0] * shape[1] > 1
 
 
 def layout_of(first: Convolution) -> dict[str, Any]:

@@ -35,10 +35,15 @@ class Scratch:
             train_step = tf.train.AdamOptimizer(LEARNING_RATE).minimize(loss)
             self.initializer = tf.global_variables_initializer()
 
-        self.model, self.losses = model, losses
+        self.model = model
         self.placeholders = {"x": model.x, "keep_prob": model.keep_prob, "y": y}
         ends = {"prediction": prediction, "loss": loss, "train_step": train_step}
         self.fetchable = _layers(model) | ends
+        self.producers = {name: _producer(node) for name, node in self.fetchable.items()}
+        # A training step runs the cross entropy, but has no need of its mean.
+        self.producers["loss"] = next(
+            one for one in operations_for(losses.op) if one.type == "SoftmaxCrossEntropyWithLogits"
+        )
         # Left to itself, TensorFlow merges nodes to save time. Here each should be seen to run.
         config = tf.ConfigProto()
         config.gpu_options.allow_growth = True
@@ -143,14 +148,7 @@ class Scratch:
         return feeds
 
     def _ran(self, traced: set[str]) -> list[str]:
-        nodes = self.fetchable | {
-            "loss": next(
-                one
-                for one in operations_for(self.losses.op)
-                if one.type == "SoftmaxCrossEntropyWithLogits"
-            )
-        }
-        ran = [name for name, node in nodes.items() if _producer(node).name in traced]
+        ran = [name for name, producer in self.producers.items() if producer.name in traced]
         for name, placeholder in self.placeholders.items():
             if any(user.name in traced for user in placeholder.consumers()):
                 ran.append(name)

@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 from string import Template
 
-from mnist_cnn.networks.describing import first_convolution
-from mnist_cnn.pad.inside import has_maps, layout_of
+from mnist_cnn.networks.describing import first_convolution, has_maps
+from mnist_cnn.pad.inside import layout_of
 from mnist_cnn.pad.runtime import VERSION
 from mnist_cnn.reading.answers import SURE
 from mnist_cnn.storage.export import as_onnx

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mnist_cnn.finder.decoding import Found
-from mnist_cnn.reading.lines import find_dividers
+from mnist_cnn.reading.lines import NARROWEST_DIGIT, find_dividers
 
 NEW_CELL = 0.85  # a gap this wide ends a cell, unless the columns say otherwise
 SAME_COLUMN = 1.0  # spans that are closer than this, and never in one row, are one column
@@ -59,7 +59,7 @@ def find_cells(
 def _pieces(number: int, row: list[Found], dividers: np.ndarray, size: float) -> list[Piece]:
     pieces: list[Piece] = []
     for one, is_divided in zip(row, [True, *find_dividers(row, dividers)], strict=True):
-        half = max(one.box[2] - one.box[0], one.size / 2) / 2
+        half = max(one.box[2] - one.box[0], NARROWEST_DIGIT * one.size) / 2
         if is_divided or one.x - half - pieces[-1].right > NEW_CELL * size:
             pieces.append(Piece(number, one.x - half, one.x + half, [one]))
         else:

@@ -142,9 +142,12 @@ class Page:
         for is_words, group in groupby(range(len(line)), lambda at: self.roles[line[at]] == WORDS):
             places = list(group)
             run, divided = line[places[0] : places[-1] + 1], is_divided[places[0] : places[-1]]
-            breaks = divided if is_words else lines.find_spaces(run, divided)
-            if is_cell and not is_words:  # its digits may be spread out, but it is one number
+            if is_words:
+                breaks = divided
+            elif is_cell:  # its digits may be spread out, but it is one number
                 breaks = [b.x - a.x > WIDEST_STEP * a.size for a, b in pairwise(run)]
+            else:
+                breaks = lines.find_spaces(run, divided)
             piece = run[:1]
             for one, is_break in zip(run[1:], breaks, strict=True):
                 if is_break:

@@ -1,7 +1,6 @@
 """What the network is shown at each step."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from mnist_cnn.data.dataset import Examples, one_hot
 from mnist_cnn.data.distortions import distort
 from mnist_cnn.data.photo_distortions import distort_photos
 from mnist_cnn.data.styles import add_styles
+from mnist_cnn.networks.steps import prefetched
 from mnist_cnn.training.recipes import Recipe
 
 OWN_SHARE = 0.2, 1.0  # the fewest and the most of the user's own examples, for each usual one
@@ -24,12 +24,7 @@ class Batches:
         self.examples, self.recipe, self.seed, self.own = examples, recipe, seed, own
 
     def starting_at(self, first: int) -> Iterator[tuple[int, Batch]]:
-        """Each step with its batch. A second thread makes the next while this one is in use."""
-        with ThreadPoolExecutor(max_workers=1) as helper:
-            coming = helper.submit(self.at, first)
-            for step in range(first, self.recipe.steps):
-                batch, coming = coming.result(), helper.submit(self.at, step + 1)
-                yield step, batch
+        return prefetched(self.at, range(first, self.recipe.steps))
 
     def at(self, step: int) -> Batch:
         """Rows of pixels, and one-hot labels."""

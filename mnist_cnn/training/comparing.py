@@ -46,6 +46,11 @@ def what_differs(runs: list[Checkpoint]) -> list[list[str]]:
     return [said + own for said, own in zip(differences, layers, strict=True)]
 
 
+def share_one_graph(runs: list[Checkpoint]) -> bool:
+    """Whether their records say so. If not, it takes TensorFlow to compare their layers."""
+    return len({run.record.graph for run in runs}) == 1 and bool(runs[0].record.graph)
+
+
 def gap_to_the_best(record: Record, records: list[Record]) -> str:
     """Among the runs that were tested on the same pictures."""
     rivals = [one.test_accuracy or 0 for one in records if _test_part(one) == _test_part(record)]
@@ -97,7 +102,7 @@ def _test_part(record: Record) -> object:
 
 def _differing_layers(runs: list[Checkpoint]) -> list[list[str]]:
     """From the stored graphs. Of a layer that all runs have, only the steps that differ."""
-    if len({run.record.graph for run in runs}) == 1 and runs[0].record.graph:
+    if share_one_graph(runs):
         return [[] for _ in runs]
     from mnist_cnn.networks.describing import steps_of_each_layer  # these need TensorFlow
     from mnist_cnn.storage.loading import load

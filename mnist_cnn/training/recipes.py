@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 
+from mnist_cnn.networks.steps import share_of_the_rate
 from mnist_cnn.settings import Choices
 
 
@@ -29,11 +30,9 @@ class Recipe:
     eased_to: float = 0.5  # share of the distortion that is left near the end
 
     def rate_at(self, step: int) -> float:
-        """Up in a straight line during the warm-up, then down in a straight line to zero."""
         if not self.warm_up:
             return self.learning_rate
-        done = (step + 0.5) / self.steps
-        return self.learning_rate * min(done / self.warm_up, (1 - done) / (1 - self.warm_up))
+        return self.learning_rate * share_of_the_rate(step, self.steps, self.warm_up)
 
     def distortion_at(self, step: int) -> float:
         """Eased near the end, so that the network settles on digits as they really are."""

@@ -1,14 +1,8 @@
 // Arrays of numbers, and painting them.
-
-function decoded(bytes) {
-  const text = atob(bytes);
-  const raw = new Uint8Array(text.length);
-  for (let i = 0; i < raw.length; i++) raw[i] = text.charCodeAt(i);
-  return new Float32Array(raw.buffer);
-}
+import { fromBase64 } from "./tools.js";
 
 // With at(row, column, ...) to read it.
-export function unpack({ shape, bytes, name, values = decoded(bytes) }) {
+export function unpack({ shape, bytes, name, values = new Float32Array(fromBase64(bytes).buffer) }) {
   const [, b = 1, c = 1, d = 1] = shape;
   const at = (i, j = 0, k = 0, l = 0) => values[((i * b + j) * c + k) * d + l];
   return { name, shape, at, largest: values.reduce((most, v) => Math.max(most, Math.abs(v)), 1e-9) };

@@ -2,7 +2,7 @@
 // A "plane" is {width, height, values}, with one number for each pixel.
 const LONGEST_SIDE = 600;
 const PAPER_SIDE = 128; // pixels. The paper is smooth, so a small copy shows it, and far sooner
-const [DARK_PAPER, WIDEST_STROKE, FAINTEST, PALEST_PEN, MARKED] = [0.2, 0.35, 0.06, 0.2, 0.45];
+const [DARK_PAPER, WIDEST_STROKE, FAINTEST, PALEST_PEN] = [0.2, 0.35, 0.06, 0.36];
 const [SPECK, NARROWEST_GAP, AT_THE_EDGE] = [0.2, 0.12, 0.05];
 const [THINNEST, USUAL, CANVAS] = [0.075, 0.12, 80];
 
@@ -83,7 +83,7 @@ function hasLightInk(grey) {
 // The connected components, each with its pixels and its box.
 function marksOf(ink) {
   const { width, height, values } = ink;
-  const faintest = Math.max(FAINTEST, Math.max(PALEST_PEN, MARKED * 0.8) * largest(ink));
+  const faintest = Math.max(FAINTEST, PALEST_PEN * largest(ink));
   const seen = new Uint8Array(values.length);
   const marks = [];
   values.forEach((value, start) => {

@@ -1,5 +1,5 @@
 // The drawing itself. An opened picture keeps its own size, so that saving it changes no pixel.
-import { $, attempt, element } from "./tools.js";
+import { $, attempt, element, fromBase64 } from "./tools.js";
 
 const BLANK = { width: 520, height: 300 };
 const PEN = 14; // pixels on a blank pad
@@ -39,7 +39,7 @@ export function isBlank() {
 export function asPng() {
   const { under, strokes } = visible();
   if (under.png && !strokes.length) return under.png;
-  return Uint8Array.from(atob(pad.toDataURL().split(",")[1]), (c) => c.charCodeAt(0));
+  return fromBase64(pad.toDataURL().split(",")[1]);
 }
 
 export function paint() {

@@ -2,7 +2,7 @@
 import { centred, stretched } from "./centring.js";
 import { isBlank, openWith, paint, pixels } from "./drawing.js";
 import { showInside } from "./inside.js";
-import { $, attempt, element, oneAtATime } from "./tools.js";
+import { $, attempt, element, fromBase64, oneAtATime } from "./tools.js";
 
 const LONGEST_SIDE = 1200; // pixels; a larger photo is shrunk as it is opened
 const WIDEST = 1.4; // of its height. Wider writing is probably a number
@@ -10,9 +10,7 @@ const about = JSON.parse($("about").textContent);
 const percent = (chance) => `${(Math.min(Math.floor(chance * 1000), 999) / 10).toFixed(1)}%`;
 
 function unzipped(id) {
-  const text = atob($(id).textContent);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const bytes = fromBase64($(id).textContent);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 

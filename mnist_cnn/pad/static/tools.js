@@ -15,6 +15,13 @@ export function shape(tag, attributes, text = "") {
   return made;
 }
 
+export function fromBase64(encoded) {
+  const text = atob(encoded);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
 // Throws an Error whose message is for the student.
 export async function request(path, parameters = {}, options = {}) {
   const address = `${path}?${new URLSearchParams(parameters)}`;

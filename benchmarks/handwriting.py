@@ -10,8 +10,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from mnist_cnn.cli.startup import load_predictor
-from mnist_cnn.data.formats.listing import list_pictures
-from mnist_cnn.data.formats.pages import list_pages
+from mnist_cnn.data.formats.listing import list_pages, list_pictures
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.errors import InputError
 from mnist_cnn.handwriting.centring import centre

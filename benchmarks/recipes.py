@@ -12,9 +12,9 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 
 from mnist_cnn.cli.startup import import_tensorflow
-from mnist_cnn.data.dataset import Examples, hold_out
+from mnist_cnn.data.dataset import Dataset, Examples
 from mnist_cnn.data.mnist import load_mnist
-from mnist_cnn.training.batches import Batches
+from mnist_cnn.training.batches import make_batch
 from mnist_cnn.training.recipes import RECIPES, Recipe, make_recipe
 
 LADDER = {
@@ -34,10 +34,11 @@ def validate(name: str, recipe: Recipe, network: str = "lecture", seed: int = 0)
     from mnist_cnn.networks.design import Design
     from mnist_cnn.networks.model import Model
     from mnist_cnn.networks.sessions import open_session
-    from mnist_cnn.training.calibration import fit_temperature
     from mnist_cnn.training.loop import Trainer
+    from mnist_cnn.training.validation import fit_temperature
 
-    train, validation = hold_out(load_mnist().train, 1 / 6, seed=0)
+    digits = load_mnist().train
+    train, validation = digits.split(digits.held_out(1 / 6, seed=0))
     model = Model(Design(network), recipe.he_init, seed)
     trainer = Trainer(model, recipe)
     with open_session(model.graph) as session:
@@ -48,7 +49,7 @@ def validate(name: str, recipe: Recipe, network: str = "lecture", seed: int = 0)
         if recipe.distortion >= 1:
             hard = _distorted(validation)
             scores = model.scores(session, hard.images)
-            temperature = fit_temperature(model, session, train, recipe, seed)
+            temperature = fit_temperature(model, session, Dataset(train, validation, True), recipe)
             _print_thresholds(softmax(scores / temperature, axis=1), hard.labels)
 
 
@@ -62,7 +63,7 @@ def _print_result(name: str, scores: np.ndarray, labels: np.ndarray) -> None:
 def _distorted(examples: Examples) -> Examples:
     """A stand-in for strangers' handwriting."""
     everything = replace(RECIPES["digits"]["full"], batch_size=len(examples))
-    images, labels = Batches(examples, everything, seed=0).at(0)
+    images, labels = make_batch(examples, everything, seed=0, step=0)
     return replace(examples, images=255 * images, labels=labels.argmax(axis=1))
 
 

@@ -15,8 +15,8 @@ if _HAS_ONEDNN and "tensorflow" not in sys.modules:
 
 # These are imported on first use, because TensorFlow takes seconds to load.
 _HOMES = {
-    "train": "training.notebook",
-    "start_run": "training.notebook",
+    "train": "training.run",
+    "start_run": "training.run",
     "predict": "reading.predictor",
     "Predictor": "reading.predictor",
 }

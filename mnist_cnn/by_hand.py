@@ -11,9 +11,8 @@ def convolve(
     """[height, width, channels] under [size, size, channels, filters] gives `filters` maps."""
     size, _, _, filters = kernels.shape
     if same:
-        image = np.pad(
-            image, [*(same_padding(side, size, stride) for side in image.shape[:2]), (0, 0)]
-        )
+        zeros = [same_padding(side, size, stride) for side in image.shape[:2]]
+        image = np.pad(image, [*zeros, (0, 0)])
     height, width = ((side - size) // stride + 1 for side in image.shape[:2])
     maps = np.zeros((height, width, filters))
     for row in range(height):
@@ -30,9 +29,8 @@ def max_pool(maps: np.ndarray) -> np.ndarray:
     pooled = np.zeros((math.ceil(height / 2), math.ceil(width / 2), channels))
     for row in range(0, height, 2):
         for column in range(0, width, 2):
-            pooled[row // 2, column // 2] = maps[row : row + 2, column : column + 2].max(
-                axis=(0, 1)
-            )
+            window = maps[row : row + 2, column : column + 2]
+            pooled[row // 2, column // 2] = window.max(axis=(0, 1))
     return pooled
 
 
@@ -42,8 +40,8 @@ def relu(x: np.ndarray) -> np.ndarray:
 
 def softmax(scores: np.ndarray) -> np.ndarray:
     highest = scores.max(axis=-1, keepdims=True)
-    odds = np.exp(scores - highest)  # subtracting changes nothing, but avoids overflow
-    return odds / odds.sum(axis=-1, keepdims=True)
+    exponentials = np.exp(scores - highest)  # subtracting only avoids overflow
+    return exponentials / exponentials.sum(axis=-1, keepdims=True)
 
 
 def lecture_network(image: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
@@ -60,3 +58,11 @@ def same_padding(side: int, size: int, stride: int) -> tuple[int, int]:
     """SAME adds just enough zeros for ceil(side / stride) steps; an odd one goes at the end."""
     total = max((math.ceil(side / stride) - 1) * stride + size - side, 0)
     return total // 2, total - total // 2
+
+
+def centre_of_mass(ink: np.ndarray) -> tuple[float, float]:
+    """The row and the column at which the ink would balance."""
+    mass = float(ink.sum()) + 1e-6
+    row = float(ink.sum(axis=1) @ np.arange(ink.shape[0])) / mass
+    column = float(ink.sum(axis=0) @ np.arange(ink.shape[1])) / mass
+    return row, column

@@ -12,7 +12,7 @@ PATIENCE = 10  # seconds
 PLAIN_PATH = re.compile(r"([A-Za-z]:\\|/)[\w ./\\~+-]*", re.ASCII)
 
 # On Windows, virus scanners and OneDrive hold a new file for a moment, and it cannot be renamed.
-patiently = tenacity.retry(
+with_retries = tenacity.retry(
     retry=tenacity.retry_if_exception_type(PermissionError),
     wait=tenacity.wait_exponential(0.02, max=1),
     stop=lambda attempts: (attempts.seconds_since_start or 0) > PATIENCE,
@@ -25,11 +25,11 @@ def write_whole(path: Path, content: bytes) -> None:
     draft = path.with_name(f".mnist-cnn-{uuid.uuid4().hex[:8]}")
     try:
         draft.write_bytes(content)
-        patiently(os.replace)(draft, path)
+        with_retries(os.replace)(draft, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        patiently(draft.unlink)(missing_ok=True)
+        with_retries(draft.unlink)(missing_ok=True)
 
 
 def plain_folder() -> tempfile.TemporaryDirectory[str]:

@@ -35,9 +35,9 @@ class DataSet:
             raise ValueError(f"{len(images):,} pictures but {len(labels):,} labels")
         if reshape:
             images = images.reshape(len(images), np.prod(images.shape[1:]))  # [n, 784]
-        self._images = (
-            images.astype(kind) / np.float32(255) if kind == np.float32 else images.copy()
-        )
+        self._images = images.astype(kind)
+        if kind == np.float32:
+            self._images /= 255
         self._labels = labels
         self._dealt = 0  # in this epoch
         self._random = np.random if seed is None else np.random.RandomState(seed)

@@ -33,7 +33,7 @@ TURNS = {  # for each of EXIF's orientations
 def open_picture(source: Source, least: int = 1000) -> Image.Image:
     """The picture, upright and opaque. A JPEG is shrunk, to no less than `least` pixels each way.
 
-    `info` holds by what factor it was `shrunk`, and whether the file `has_more_pages`.
+    `info` holds its `full_size`, by what factor it was `shrunk`, and whether it `has_more_pages`.
     """
     if isinstance(source, np.ndarray):
         source = _from_array(source)
@@ -72,12 +72,12 @@ def open_picture(source: Source, least: int = 1000) -> Image.Image:
         raise InputError(cause) from error
 
 
-def resized(source: Source, shape: tuple[int, ...]) -> tuple[np.ndarray, Image.Image]:
-    """All the preparation that pictures other than digits get. Also returns the opened picture."""
+def resized(source: Source, shape: tuple[int, ...]) -> tuple[np.ndarray, dict]:
+    """All the preparation that pictures other than digits get. Also returns its `info`."""
     height, width, channels = shape
     picture = open_picture(source, least=2 * max(height, width))
     small = picture.resize((width, height), Image.Resampling.BILINEAR)
-    return np.asarray(small.convert("L" if channels == 1 else "RGB")).reshape(shape), picture
+    return np.asarray(small.convert("L" if channels == 1 else "RGB")).reshape(shape), picture.info
 
 
 def _upright(picture: Image.Image) -> Image.Image:
@@ -97,7 +97,8 @@ def _plain(picture: Image.Image, shrunk: float, has_more_pages: bool) -> Image.I
         picture = _on_backdrop(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
     elif picture.mode not in ("L", "RGB"):
         picture = picture.convert("L" if picture.mode == "1" else "RGB")
-    picture.info = {"shrunk": shrunk, "has_more_pages": has_more_pages}
+    full_size = round(picture.width * shrunk), round(picture.height * shrunk)
+    picture.info = {"full_size": full_size, "shrunk": shrunk, "has_more_pages": has_more_pages}
     return picture
 
 

@@ -77,6 +77,7 @@ def _filters(value: Any) -> list[int]:
 SWITCH = Kind(flags.BooleanParser().parse, "True or False")
 PATH = Kind(_path, "a file or a folder")
 NETWORK = Kind(_network, f"one of {', '.join(NETWORKS)}, or a file such as my_net.py")
+RECIPE = one_of("full", "lecture", "quick", "tune")
 FILTERS = Kind(_filters, "one to six numbers from 1 to 1,024, such as 16,32")
 RATE = number(lambda rate: 0 < rate < math.inf, "above 0")
 SHARE = number(lambda share: 0 < share <= 1, "above 0 and at most 1")
@@ -84,12 +85,7 @@ STRENGTH = number(lambda strength: 0 <= strength <= 2, "from 0 to 2")
 SECONDS = number(lambda seconds: seconds >= 0, "0 or more")
 
 EVERYDAY = [
-    Setting(
-        "recipe",
-        one_of("full", "lecture", "quick", "tune"),
-        "how to train; quick is soonest",
-        "full",
-    ),
+    Setting("recipe", RECIPE, "how to train; quick is soonest", "full"),
     Setting("steps", whole(1, 100_000_000), "batches to train on; the schedule stretches to fit"),
     Setting("checkpoint", PATH, "the folder to save in (default: checkpoints/, or one inside it)"),
     Setting("resume", SWITCH, "go on with a run that was stopped", False),

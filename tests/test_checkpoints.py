@@ -65,7 +65,7 @@ def test_a_kill_at_any_point_of_a_save_loses_nothing(tmp_path, how):
         command = [sys.executable, "-c", KILLED_SAVE, folder, how, str(point)]
         code = subprocess.run(command, env=ENVIRONMENT, check=False).returncode
         seen.add(survivor := whole_model(folder))
-        with saving.claim(folder):  # the next run tidies up
+        with saving.lock(folder):  # the next run tidies up
             assert whole_model(folder) == survivor
         if (how, survivor) == ("save_finished", "new"):
             assert whole_model(folder / "previous-1") == "old"
@@ -82,7 +82,7 @@ def test_a_users_own_folders_are_never_deleted(tmp_path):
     saving.save_finished(tmp_path, stand_in("a"))
     assert (tmp_path / "unfinished/1/essay.txt").exists()
     (tmp_path / "finished").mkdir()
-    with pytest.raises(InputError, match="finished"), saving.claim(tmp_path):
+    with pytest.raises(InputError, match="finished"), saving.lock(tmp_path):
         pass
 
 
@@ -183,7 +183,7 @@ def test_refused_renames_and_deletes_cost_no_model(tmp_path, monkeypatch, action
         for how in (saving.save_unfinished, saving.save_unfinished, saving.save_finished):
             how(tmp_path, stand_in("new"))
     assert (whole_model(tmp_path), whole_model(tmp_path / "previous-1")) == ("new", "old")
-    with saving.claim(tmp_path):
+    with saving.lock(tmp_path):
         assert find_checkpoint(tmp_path).prefix == tmp_path / "model.ckpt"
         assert not list(tmp_path.glob(f"{saving.SCRATCH}*"))
 

@@ -16,7 +16,6 @@ from PIL import Image
 import mnist_cnn
 from mnist_cnn import InputError, Predictor
 from mnist_cnn.data.checking import labelled
-from mnist_cnn.data.dataset import hold_out
 from mnist_cnn.data.mnist import FOLDER
 from mnist_cnn.data.sources import load_data, read_arrays
 
@@ -173,11 +172,11 @@ def test_npz(tmp_path):
 @given(st.lists(st.integers(2, 40), min_size=2, max_size=5), st.integers(0, 99))
 def test_the_held_out_part_is_seeded_stratified_and_separate(counts, seed):
     images = np.arange(sum(counts), dtype=np.uint8).reshape(-1, 1, 1)
-    examples = labelled("", images, np.repeat(range(len(counts)), counts))
-    train, test = hold_out(examples, 0.2, seed)
+    examples = labelled(images, np.repeat(range(len(counts)), counts))
+    train, test = examples.split(examples.held_out(0.2, seed))
     assert np.bincount(test.labels).tolist() == [max(1, round(n / 5)) for n in counts]
     assert sorted([*train.images.ravel(), *test.images.ravel()]) == list(range(sum(counts)))
-    assert np.array_equal(test.images, hold_out(examples, 0.2, seed)[1].images)
+    assert np.array_equal(test.images, examples.split(examples.held_out(0.2, seed))[1].images)
 
 
 def test_colour_folders_from_training_to_prediction(cli, here):

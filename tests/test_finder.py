@@ -6,11 +6,10 @@ from drawing import draw
 from hypothesis import given
 from hypothesis import strategies as st
 from scenes import stacked, tilted
-from scipy import ndimage
 
 from mnist_cnn.finder import running
 from mnist_cnn.finder.decoding import decode
-from mnist_cnn.finder.glyphs import Glyphs, thin
+from mnist_cnn.finder.glyphs import Glyphs
 from mnist_cnn.finder.labels import BEST_SIZE, LABELS, READABLE
 from mnist_cnn.finder.network import Maps
 from mnist_cnn.finder.scenes import make_scene
@@ -18,25 +17,11 @@ from mnist_cnn.finder.targets import make_batch, targets_of
 from mnist_cnn.finder.texts import Dice
 from mnist_cnn.finder.views import View
 from mnist_cnn.handwriting.ink import to_grey
-from mnist_cnn.reading.readers import included_finder
 
 
 @pytest.fixture(scope="module")
 def glyphs(mnist):
     return Glyphs([mnist.train.take(slice(500))])
-
-
-def parts_and_holes(inked):
-    return ndimage.label(inked, np.ones((3, 3)))[1], ndimage.label(~inked)[1]
-
-
-@given(st.integers(0, 59_999))
-def test_thinning_keeps_a_digits_parts_and_holes(mnist, number):
-    inked = np.pad(mnist.train.images[number, ..., 0] > 100, 2)
-    skeleton = thin(inked)
-    assert parts_and_holes(skeleton) == parts_and_holes(inked)
-    assert not (skeleton & ~inked).any()
-    assert not ndimage.binary_erosion(skeleton, np.ones((3, 3))).any()
 
 
 def test_a_batch_depends_only_on_its_seed_and_step(glyphs):
@@ -70,7 +55,7 @@ def test_tiles_give_the_same_characters_as_the_whole(monkeypatch):
     view = View(to_grey(page), np.zeros(2), 1)
 
     def characters():
-        (maps,) = included_finder().run([view.grey])
+        (maps,) = running.included_finder().run([view.grey])
         return sorted((one.x, one.y, one.label) for one in decode(maps, view) if one.presence > 0.5)
 
     whole = characters()
@@ -104,8 +89,8 @@ def test_training_saves_resumes_and_gives_weights_that_run(cli, here, small):
 
 
 @pytest.mark.slow
-def test_the_loss_falls(glyphs):
+def test_the_loss_falls(glyphs, tmp_path):
     from mnist_cnn.finder.training import FinderTrainer
 
-    losses = list(FinderTrainer(glyphs, steps=33, seed=0).steps())
+    losses = [step.loss for step in FinderTrainer(glyphs, 33, 0, tmp_path).steps(save_every=60)]
     assert np.mean(losses[-11:]) < 0.8 * np.mean(losses[:11])  # the shapes repeat after eleven

@@ -230,3 +230,24 @@ def test_flags_and_colabs_magic_in_a_real_kernel(here, monkeypatch):
     sources = ["import mnist_cnn.tf1.notebook", cell.format(5), cell.format(6)]
     cells = nbclient.execute(new_notebook(cells=list(map(new_code_cell, sources)))).cells
     assert [cell.outputs[-1].data["text/plain"] for cell in cells[1:]] == ["5", "6"]
+
+
+def test_contrib_losses_take_predictions_first_and_a_weight_for_each_example():
+    from mnist_cnn.tf1 import losses
+
+    given, truth = np.float32([[0.2, 0.7, 0.1], [0.5, 0.1, 0.4]]), np.eye(3, dtype="float32")[:2]
+    weights, chances = np.float32([1, 3]), 1 / (1 + np.exp(-given))
+    each = {
+        losses.mean_squared_error: (given - truth) ** 2,
+        losses.absolute_difference: abs(given - truth),
+        losses.log_loss: -np.log(np.where(truth, given, 1 - given)),
+        losses.sigmoid_cross_entropy: -np.log(np.where(truth, chances, 1 - chances)),
+        losses.softmax_cross_entropy: np.log(np.exp(given).sum(1)) - (given * truth).sum(1),
+    }
+    for loss, values in each.items():
+        assert float(loss(given, truth, weights)) == pytest.approx(
+            (values.T * weights).mean(), 1e-4
+        )
+    by_name = losses.sparse_softmax_cross_entropy(given, labels=[0, 1])
+    assert float(by_name) == pytest.approx(each[losses.softmax_cross_entropy].mean())
+    assert np.allclose(losses.hinge_loss(given, truth), 1 - given * (2 * truth - 1))

@@ -9,9 +9,9 @@ from PIL import Image
 from scipy import ndimage
 
 from mnist_cnn import InputError
+from mnist_cnn.by_hand import centre_of_mass
 from mnist_cnn.handwriting.centring import stroke_width
 from mnist_cnn.handwriting.ink import dark_on_light, even_contrast, remove_paper, to_grey
-from mnist_cnn.handwriting.mass import centre_of_mass
 from mnist_cnn.handwriting.prepare import one_character
 from mnist_cnn.handwriting.splitting import split
 

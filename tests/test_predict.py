@@ -2,6 +2,7 @@ import json
 import os
 import re
 
+import numpy as np
 import pytest
 from conftest import ROOT, needs
 from drawing import draw
@@ -11,8 +12,7 @@ from PIL import Image, ImageChops
 from mnist_cnn.cli.answers import line
 from mnist_cnn.cli.main import COMMANDS
 from mnist_cnn.figures.style import CHINESE_FONTS, saved_figure
-from mnist_cnn.reading.answers import Line, of_lines
-from mnist_cnn.reading.inside import occlusion_map
+from mnist_cnn.reading.answers import alone, most_likely
 
 
 def test_the_shipped_model_answers_even_on_a_legacy_code_page(script, here):
@@ -67,7 +67,7 @@ def test_many_files_folders_and_patterns(cli, here):
 
 
 def test_doubt_is_said_with_the_runner_up():
-    doubtful = of_lines([Line("7", 0.614, "1", (0, 0, 9, 9), [])])
+    doubtful = alone(most_likely(np.array([0.386, 0.614]), ("1", "7"), np.eye(9), (0, 0, 9, 9)))
     assert line("7.png", doubtful) == "7.png: 7 (61.4%), not sure: could be 1"
 
 
@@ -140,7 +140,7 @@ def test_chinese_names_are_legible_in_figures(tmp_path):
 
 def test_the_pixels_that_matter_are_ink(shipped):
     image = shipped.predict(draw("3")).digits[0].image
-    weight = occlusion_map(shipped, image)
+    weight = shipped.occlusion_map(image)
     assert weight[image[..., 0] > 128].mean() > 0
     assert not weight[:2, :2].any()  # hiding blank paper changes nothing
 

@@ -19,7 +19,7 @@ from mnist_cnn.data.sources import load_data, with_own
 from mnist_cnn.finder.pen import draw_shape
 from mnist_cnn.spreadsheets import as_name, as_number
 from mnist_cnn.storage.curves import Point, read_curves
-from mnist_cnn.training import memory
+from mnist_cnn.training import start
 from mnist_cnn.training.plan import make_plan
 from mnist_cnn.training.report import overfitting
 
@@ -134,7 +134,7 @@ def test_the_length_suits_the_data_and_no_picture_is_in_two_parts(here):
 
 def test_what_cannot_fit_is_refused_before_training(cli, here, monkeypatch):
     write_colours(here / "paints", size=(224, 224), each=2)
-    monkeypatch.setattr(memory.psutil, "virtual_memory", lambda: SimpleNamespace(total=4 * 2**30))
+    monkeypatch.setattr(start.psutil, "virtual_memory", lambda: SimpleNamespace(total=4 * 2**30))
     flags = "--data=paints", "--image_size=224", "--model=lecture"
     cli("train", *flags).refused("lower --image_size")
     assert not (here / "checkpoints").exists()
@@ -148,10 +148,9 @@ def test_too_many_classes_are_refused_before_any_picture_is_read(tmp_path):
 
 
 def test_overfitting_is_said():
-    assert "100% right on its training pictures, but 70%" in overfitting(
-        [Point(1, 0, 1, 0, 1, 0.7)]
-    )
-    assert overfitting([Point(1, 0.1, 0.95, 0, 0.1, 0.96)]) == ""
+    (said,) = overfitting([Point(1, 0, 1, 0, 1, 0.7)])
+    assert "100% right on its training pictures, but 70%" in said
+    assert not list(overfitting([Point(1, 0.1, 0.95, 0, 0.1, 0.96)]))
 
 
 def test_a_kaggle_submission_has_one_digit_for_each_row(cli, here, mnist):

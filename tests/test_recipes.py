@@ -1,3 +1,5 @@
+import json
+import shutil
 import sys
 from dataclasses import replace
 from types import SimpleNamespace
@@ -17,11 +19,12 @@ from mnist_cnn.networks.design import Design
 from mnist_cnn.networks.model import Model
 from mnist_cnn.networks.sessions import open_session
 from mnist_cnn.storage.finding import find_checkpoint
-from mnist_cnn.training.batches import Batches
-from mnist_cnn.training.calibration import fit_temperature
+from mnist_cnn.training.batches import make_batch
 from mnist_cnn.training.loop import Trainer
 from mnist_cnn.training.muon import orthogonal
+from mnist_cnn.training.plan import make_plan
 from mnist_cnn.training.recipes import PLAIN_RATES, RECIPES, Recipe, make_recipe
+from mnist_cnn.training.validation import fit_temperature
 
 
 def test_the_lecture_recipe_is_the_lectures(mnist):
@@ -30,7 +33,7 @@ def test_the_lecture_recipe_is_the_lectures(mnist):
     assert {recipe.rate_at(step) for step in (0, 500, 19_999)} == {1e-4}
     assert (recipe.he_init, recipe.label_smoothing, recipe.beta2) == (False, 0, 0.999)
     assert recipe.weight_decay == 0
-    assert np.array_equal(Batches(mnist.train, recipe, 0).at(7)[0], mnist.train.batch(7, 50)[0])
+    assert np.array_equal(make_batch(mnist.train, recipe, 0, 7)[0], mnist.train.batch(7, 50)[0])
 
 
 @given(st.integers(100, 5000))
@@ -101,8 +104,8 @@ def test_distortions_change_pictures_but_not_their_digit(mnist, shipped):
 def test_the_temperature_is_the_one_that_fits_best(mnist, shipped):
     """SciPy's optimiser, on other distorted digits, must find about the same number."""
     recipe = replace(RECIPES["digits"]["full"], steps=3000)
-    ours = fit_temperature(shipped.model, shipped.session, mnist.train, recipe, seed=0)
-    rows, truth = Batches(mnist.train, replace(recipe, batch_size=3000), seed=7).at(0)
+    ours = fit_temperature(shipped.model, shipped.session, mnist, recipe)
+    rows, truth = make_batch(mnist.train, replace(recipe, batch_size=3000), seed=7, step=0)
     scores = shipped.model.scores(shipped.session, 255 * rows)
     best = optimize.minimize_scalar(
         lambda t: -(truth * special.log_softmax(scores / t, axis=1)).sum(), bounds=(0.1, 3)
@@ -151,3 +154,28 @@ def test_a_flag_beats_the_optimisers_rate_which_beats_the_recipes():
 
     assert rate(optimizer="sgd") == PLAIN_RATES["sgd"] != rate()
     assert rate(optimizer="sgd", learning_rate=0.123) == 0.123
+
+
+def test_a_format_2_run_goes_on_with_its_own_muon_factor(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/stored/format-2", tmp_path / "old")
+    record = json.loads((file := folder / "unfinished/1/model.ckpt.json").read_bytes())
+    record["settings"]["muon"] = 28.0
+    file.write_text(json.dumps(record), encoding="utf-8")
+    recipe = make_plan({"checkpoint": folder, "resume": True}).recipe
+    assert (recipe.optimizer, recipe.muon_factor) == ("muon", 28)
+
+
+@pytest.mark.parametrize("flips", [(False, False), (False, True), (True, False), (True, True)])
+def test_the_quick_gradient_of_a_product_is_tensorflows_own(flips):
+    rng = np.random.default_rng(0)
+
+    def gradients(overrides, x, weights):
+        with tf.Graph().as_default() as graph, graph.gradient_override_map(overrides):
+            inputs = [
+                tf.constant(m.T if flip else m) for m, flip in zip((x, weights), flips, strict=True)
+            ]
+            return tf.Session().run(tf.gradients(tf.sin(tf.matmul(*inputs, *flips)), inputs))
+
+    matrices = rng.normal(size=(3, 5)), rng.normal(size=(5, 4))
+    ours, theirs = gradients({"MatMul": "QuickMatMul"}, *matrices), gradients({}, *matrices)
+    assert all(np.allclose(a, b) for a, b in zip(ours, theirs, strict=True))

@@ -97,10 +97,8 @@ def test_a_model_of_photos_takes_a_photo(opened, here):
 
 
 def test_without_the_network_it_says_so(cli, here, monkeypatch):
-    from mnist_cnn.pad import runtime
-
     needs(shutil.which("npm"), "npm")
-    monkeypatch.setattr(runtime, "user_cache_path", lambda *_, **__: here / "empty")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: here / "empty")
     monkeypatch.setenv("npm_config_offline", "true")
     monkeypatch.setenv("npm_config_cache", str(here / "npm"))
     cli("export", "--output=a.html").refused("needs the network")

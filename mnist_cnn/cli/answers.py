@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from mnist_cnn.cli.console import note, printable, table
 from mnist_cnn.errors import InputError
-from mnist_cnn.reading.answers import Digit, Prediction, percent
+from mnist_cnn.reading.answers import Answer, Digit, percent
+from mnist_cnn.settings import Choices
 
 if TYPE_CHECKING:
     from mnist_cnn.reading.predictor import Predictor
@@ -14,18 +15,18 @@ if TYPE_CHECKING:
 SHADES = " .:-=+*#%@"  # plain ASCII, which every terminal can show
 
 
-def answer(predictor: "Predictor", files: list[str], as_json: bool, show: bool = False) -> bool:
-    """Print a line for each file. Returns whether all of them could be read."""
-    all_read = True
+def print_answers(predictor: "Predictor", files: list[str], flags: Choices) -> int:
+    """Print a line for each file. Returns the exit status: 1 if any could not be read."""
+    status, as_json = 0, flags.get("json", False)
     for file, result in zip(files, predictor.predict_many(files), strict=True):
         if isinstance(result, InputError):
             print_error(file, str(result), as_json)
-            all_read = False
+            status = 1
             continue
         print(json.dumps({"file": file, **result.as_json()}) if as_json else line(file, result))
-        for digit in result.digits if show else []:
+        for digit in result.digits if flags.get("show") else []:
             print(sketch(digit, predictor.design.classes))
-    return all_read
+    return status
 
 
 def print_error(file: str, cause: str, as_json: bool) -> None:
@@ -35,7 +36,7 @@ def print_error(file: str, cause: str, as_json: bool) -> None:
         note(f"{file}: {cause}")
 
 
-def line(file: str, result: Prediction) -> str:
+def line(file: str, result: Answer) -> str:
     """One line of text for each line of writing."""
     if len(result.lines) == 1:
         return printable(f"{file}: {result.text} {result.verdict}")
@@ -51,8 +52,6 @@ def sketch(digit: Digit, classes: tuple[str, ...]) -> str:
     levels = digit.image[::step, ::step].mean(axis=2).astype(int) * len(SHADES) // 256
     rows = ["|" + "".join(SHADES[level] * 2 for level in row) + "|" for row in levels]
     chances = [(classes[i], digit.probabilities[i]) for i in digit.likeliest()]
-    bars = table(
-        [[name, percent(p).rjust(5), "#" * round(10 * p)] for name, p in chances]
-    ).splitlines()
-    beside = zip_longest(rows, bars, fillvalue="")
+    bars = table([[name, percent(p).rjust(5), "#" * round(10 * p)] for name, p in chances])
+    beside = zip_longest(rows, bars.splitlines(), fillvalue="")
     return "\n".join(f"{row:{len(rows[0])}} {bar}".rstrip() for row, bar in beside)

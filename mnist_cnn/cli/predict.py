@@ -3,20 +3,19 @@
 import glob
 import os
 import sys
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from mnist_cnn.cli.answers import answer, print_error
-from mnist_cnn.cli.console import Console, note
-from mnist_cnn.cli.options import CHECKPOINT, JSON, output_path, parse, protect
+from mnist_cnn.cli.answers import print_answers, print_error
+from mnist_cnn.cli.console import CHECKPOINT, JSON, Console, note, output_path
 from mnist_cnn.cli.startup import load_predictor
 from mnist_cnn.cli.tables import answer_rows, kaggle_rows, table_rows, write_csv
-from mnist_cnn.cli.watching import after_each_line, after_each_save
-from mnist_cnn.data.formats.listing import visible
-from mnist_cnn.errors import InputError
-from mnist_cnn.pictures import SUFFIXES
-from mnist_cnn.settings import PATH, SWITCH, Setting
-from mnist_cnn.storage.finding import choose_checkpoint
+from mnist_cnn.data.formats.listing import pictures_in, visible
+from mnist_cnn.errors import InputError, errors_in
+from mnist_cnn.settings import PATH, SWITCH, Choices, Setting
 
+USAGE = "PICTURE_OR_FOLDER..."
 FLAGS = {
     "flags": [
         Setting("loop", SWITCH, "answer again each time you press Enter; q quits"),
@@ -30,51 +29,48 @@ FLAGS = {
         JSON,
     ]
 }
+PAUSE = 0.05  # seconds between looks at the files that are being watched
 
 
-def main(arguments: list[str], console: Console) -> int:
-    given, names = parse(arguments, console, "PICTURE_OR_FOLDER...", FLAGS)
-    loop, watch, show, as_json = (bool(given.get(f)) for f in ("loop", "watch", "show", "json"))
+def main(flags: Choices, names: list[str], console: Console) -> int:
+    switches = {name for name, value in flags.items() if value is True}
+    as_csv, files = switches & {"csv", "table", "kaggle"}, expand(names)
     if not names:
         raise InputError(f"name a picture: {console.command('predict', '3.png')}")
-    if (loop and watch) or (show and as_json):
+    if {"loop", "watch"} <= switches or {"show", "json"} <= switches:
         raise InputError("choose one of --loop and --watch, and one of --show and --json")
-    tables = [name for name in ("csv", "table", "kaggle") if given.get(name)]
-    if tables and (len(tables) > 1 or loop or watch or show or as_json):
-        raise InputError(f"--{tables[0]} goes only with --checkpoint and --output")
-    if "output" in given and not tables:
+    if as_csv and len(switches) > 1:
+        raise InputError(f"--{min(as_csv)} goes only with --checkpoint and --output")
+    if "output" in flags and not as_csv:
         raise InputError("--output goes with --csv, --table or --kaggle")
-    output = output_path(given["output"], ".csv") if "output" in given else None
-    files = expand(names)
-    protect(map(Path, files), output)
-    if tables in (["kaggle"], ["table"]) and len(files) > 1:
-        raise InputError(f"--{tables[0]} takes one file")
-    if not (loop or watch or given.get("csv") or any(map(os.path.exists, files))):
+    if as_csv - {"csv"} and len(files) > 1:
+        raise InputError(f"--{min(as_csv)} takes one file")
+    output = flags.get("output") and output_path(flags["output"], (".csv",), map(Path, files))
+    if not (switches & {"loop", "watch", "csv"} or any(map(os.path.exists, files))):
         for file in files:
-            print_error(file, "no such file", as_json)
+            print_error(file, "no such file", "json" in switches)
         return 1
-    for skipped in passed_over(names):
-        note(f"Skipped {skipped}: {'a folder' if skipped.is_dir() else 'not named like a picture'}")
-    predictor = load_predictor(choose_checkpoint(given.get("checkpoint"), console.checkpoints))
+    for folder in map(Path, filter(os.path.isdir, names)):
+        for other in sorted(set(visible(folder)) - set(pictures_in(folder))):
+            note(f"Skipped {other}: {'a folder' if other.is_dir() else 'not named like a picture'}")
+    predictor = load_predictor(console.chosen_model(flags))
 
-    if given.get("kaggle"):
-        write_csv(kaggle_rows(predictor, Path(files[0])), output)
-        return 0
-    if given.get("table"):
-        write_csv(table_rows(predictor, files[0]), output)
-        return 0
-    if given.get("csv"):
+    if "csv" in switches:
         write_csv(rows := answer_rows(predictor, files), output)
         return int(any(row[-1] for row in rows[1:]))
-    if loop or watch:
-        rounds = after_each_line if loop else after_each_save
-        for changed in rounds(lambda: expand(names)):
-            answer(predictor, changed, as_json, show)
-        return 0
-    all_read = answer(predictor, files, as_json, show)
-    if len(files) == 1 and sys.stdout.isatty():
-        note("Tip: add --loop to edit the picture and get new answers without this wait.")
-    return 0 if all_read else 1
+    if as_csv:
+        with errors_in(files[0]):
+            rows = (table_rows if "table" in switches else kaggle_rows)(predictor, Path(files[0]))
+        write_csv(rows, output)
+    elif switches & {"loop", "watch"}:
+        for changed in _after_each_line(names) if "loop" in switches else _after_each_save(names):
+            print_answers(predictor, changed, flags)
+    else:
+        status = print_answers(predictor, files, flags)
+        if len(files) == 1 and sys.stdout.isatty():
+            note("Tip: add --loop to edit the picture and get new answers without this wait.")
+        return status
+    return 0
 
 
 def expand(names: list[str]) -> list[str]:
@@ -83,17 +79,38 @@ def expand(names: list[str]) -> list[str]:
     for name in names:
         found = []
         if os.path.isdir(name):
-            found = [str(path) for path in visible(Path(name)) if _is_picture(path)]
+            found = list(map(str, pictures_in(Path(name))))
         elif not os.path.exists(name):
             found = glob.glob(name.replace("[", "[[]"))
         files += sorted(found) or [name]
     return files
 
 
-def passed_over(names: list[str]) -> list[Path]:
-    folders = map(Path, filter(os.path.isdir, names))
-    return [path for folder in folders for path in visible(folder) if not _is_picture(path)]
+def _after_each_line(names: list[str]) -> Iterator[list[str]]:
+    typed = b"\n"
+    while typed and typed.strip().lower() != b"q":
+        yield expand(names)
+        note("Edit the picture, save it, then press Enter (q quits).")
+        typed = sys.stdin.buffer.readline()
 
 
-def _is_picture(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES
+def _after_each_save(names: list[str]) -> Iterator[list[str]]:
+    """A file is read once it has changed, and has then stayed the same for a moment."""
+    note("Watching: save the picture for a new answer (Ctrl-C quits).")
+    before: dict[str, object] = {}
+    answered: dict[str, object] = {}
+    while True:
+        now = {file: _version(file) for file in expand(names)}
+        ready = [file for file in now if answered.get(file) != now[file] == before.get(file)]
+        answered |= {file: now[file] for file in ready}
+        yield ready
+        before = now
+        time.sleep(PAUSE)
+
+
+def _version(file: str) -> object:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return "missing"
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,5 +1,6 @@
 """Showing how training is going: a bar on a terminal, occasional lines in a pipe."""
 
+import math
 import sys
 import time
 from collections import deque
@@ -8,14 +9,14 @@ from collections.abc import Iterator
 from tqdm import tqdm
 
 from mnist_cnn.cli.console import duration, note
-from mnist_cnn.storage.curves import Step, average
+from mnist_cnn.storage.curves import Point, average
 
 BAR = "{percentage:3.0f}%|{bar}| {n}/{total}{postfix}, {remaining} left"
 
 
-def follow(steps: Iterator[Step], done: int, total: int, advice: str) -> None:
+def show_progress(steps: Iterator[Point], done: int, total: int, advice: str = "") -> None:
     """`advice` is added to the estimate when the run will be long."""
-    recent: deque[Step] = deque(maxlen=20)
+    recent: deque[Point] = deque(maxlen=20)
     started, estimated = 0.0, False
     with tqdm(total=total, initial=done, disable=None, bar_format=BAR, smoothing=0.02) as bar:
         for count, step in enumerate(steps):
@@ -24,11 +25,12 @@ def follow(steps: Iterator[Step], done: int, total: int, advice: str) -> None:
             left = elapsed / max(count, 1) * (total - step.step)
             if elapsed > 2 and not estimated:
                 estimated = True
-                ending = advice if left > 60 else ""
+                ending = f" Ctrl-C saves and stops.{advice}" if left > 60 else ""
                 bar.write(f"This will take about {duration(left)}.{ending}", file=sys.stderr)
             recent.append(step)
             mean = average(list(recent))
-            status = f"loss {mean.loss:.3f}, accuracy {mean.accuracy:.1%}"
+            status = f"loss {mean.loss:.3f}"
+            status += "" if math.isnan(mean.accuracy) else f", accuracy {mean.accuracy:.1%}"
             bar.set_postfix_str(status, refresh=False)
             bar.update()
             if bar.disable and count and step.step % -(-total // 10) == 0:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from mnist_cnn.cli.console import note
+from mnist_cnn.networks.design import Design
 from mnist_cnn.storage.finding import Checkpoint
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def import_tensorflow() -> None:
     sys.modules[KERAS] = None  # type: ignore[assignment]
     gc.disable()  # the import makes millions of objects, none of them garbage
     try:
-        with hushed(show_on_failure=True):
+        with silenced(show_on_failure=True):
             importlib.import_module("tensorflow.compat.v1")
     except Exception as error:
         raise ImportError(f"TensorFlow: {' '.join(str(error).split())}") from error
@@ -38,7 +39,7 @@ def import_tensorflow() -> None:
 
 
 @contextmanager
-def hushed(show_on_failure: bool = False) -> Iterator[None]:
+def silenced(show_on_failure: bool = False) -> Iterator[None]:
     """Some native log lines obey no log level, so catch them where they are written."""
     with tempfile.TemporaryFile() as log:
         terminal = os.dup(2)
@@ -61,12 +62,13 @@ def load_predictor(checkpoint: Checkpoint) -> "Predictor":
     predictor = Predictor(checkpoint)
     note(f"Using {predictor.checkpoint}.")
     if checkpoint.record.data:
-        note(preparation(checkpoint.record.design.digits, checkpoint.record.design.shape))
+        note(preparation(predictor.design))
     return predictor
 
 
-def preparation(digits: bool, shape: tuple[int, ...]) -> str:
-    if digits:
+def preparation(design: Design) -> str:
+    if design.digits:
         return "Pictures are prepared as handwritten digits: ink found, split and centred."
-    size = f"{shape[1]}x{shape[0]} {'grey' if shape[2] == 1 else 'colour'}"
+    height, width, channels = design.shape
+    size = f"{width}x{height} {'grey' if channels == 1 else 'colour'}"
     return f"Pictures are only resized, to {size}. (For handwritten digits, train with --digits.)"

@@ -13,7 +13,7 @@ from mnist_cnn.data.formats.spreadsheet import read_unlabelled_csv
 from mnist_cnn.data.like_mnist import TURNS, light_and_centred
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import write_whole
-from mnist_cnn.reading.answers import WORDS, Line
+from mnist_cnn.reading.answers import WORDS, Answer
 from mnist_cnn.spreadsheets import FORMULA, as_name, as_number
 
 if TYPE_CHECKING:
@@ -54,11 +54,8 @@ def answer_rows(predictor: "Predictor", files: list[str]) -> Rows:
     return rows
 
 
-def table_rows(predictor: "Predictor", file: str) -> Rows:
-    try:
-        table = predictor.read_table(file)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from error
+def table_rows(predictor: "Predictor", file: Path) -> Rows:
+    table = predictor.read_table(file)
     doubts = [cell.doubt for row in table for cell in row if cell]
     for doubt in dict.fromkeys(doubts):
         if doubt not in ("", WORDS):
@@ -66,8 +63,8 @@ def table_rows(predictor: "Predictor", file: str) -> Rows:
     return [[as_number(cell_text(cell)) for cell in row] for row in table]
 
 
-def cell_text(cell: Line | None) -> str:
-    numbers = cell.numbers if cell else []
+def cell_text(cell: Answer | None) -> str:
+    numbers = cell.parts if cell else []
     return " ".join(one.text + ("?" if one.digits and not one.sure else "") for one in numbers)
 
 
@@ -77,18 +74,16 @@ def kaggle_rows(predictor: "Predictor", file: Path) -> Rows:
         raise InputError("--kaggle needs a model of grey 28x28 digits")
     images, ids = read_unlabelled_csv(file)
     if design.digits:
-        notes: list[str] = []
-        images = light_and_centred(file, images, notes)
-        for said in notes:
-            note(said)
+        images = light_and_centred(images, notes := list[str]())
+        note(*notes)
 
     # There are no labels to tell which way up the digits are, so the model's confidence must.
     sureness = {
         how: predictor.probabilities(turn(images[:SAMPLE])).max(axis=1).mean()
         for how, turn in TURNS.items()
     }
-    how = max(sureness, key=lambda how: sureness[how] + CLEARLY_SURER * (not how))
-    if how:
+    how = max(sureness, key=lambda how: sureness[how] + CLEARLY_SURER * (how == "upright"))
+    if how != "upright":
         note(f"{file}: the digits seem to be {how}, and have been put upright.")
     if sureness[how] < UNLIKE_DIGITS:
         note(f"{file}: few of its rows look like digits to this model.")

@@ -5,17 +5,17 @@ import sys
 from pathlib import Path
 
 from mnist_cnn.cli.console import Console, note
-from mnist_cnn.cli.options import Flags, parse
 from mnist_cnn.cli.startup import import_tensorflow
 from mnist_cnn.errors import InputError
+from mnist_cnn.settings import Choices
 from mnist_cnn.tf1 import advice
 from mnist_cnn.tf1.imports import prepare_environment, switch_to_v1
 
-FLAGS: Flags = {}
+USAGE = "SCRIPT [ARGUMENT...]"
+FLAGS: Choices = {}
 
 
-def main(arguments: list[str], console: Console) -> int:
-    _, names = parse(arguments[:1], console, "SCRIPT [ARGUMENT...]", FLAGS)  # the rest are its own
+def main(flags: Choices, names: list[str], console: Console) -> int:
     if not names:
         raise InputError(f"name the script: {console.command('tf1', 'handout.py')}")
     script = Path(names[0])
@@ -30,13 +30,12 @@ def main(arguments: list[str], console: Console) -> int:
         import_tensorflow()
         switch_to_v1()
         sys.path.insert(0, str(script.resolve().parent))
-        sys.argv = list(arguments)
+        sys.argv = names
         sys.dont_write_bytecode = True
         runpy.run_path(str(script), run_name="__main__")
     except BrokenPipeError:
         raise
     except Exception as error:
-        for line in advice.report(error):
-            note(line)
+        note(*advice.report(error))
         return 1
     return 0

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -18,26 +18,26 @@ Place = Callable[[int], str]  # from an example's number to where it is in its f
 
 
 def labelled(
-    source: object, images: np.ndarray, labels: np.ndarray, place: Place | None = None
+    images: np.ndarray, labels: np.ndarray, place: Place = lambda at: f"example {at + 1:,}"
 ) -> Examples:
-    place = place or (lambda at: f"{source}, example {at + 1:,}")
-    if labels.ndim == 2 and labels.shape[1] > 1:
-        labels = _from_one_hot(labels, place)
+    if labels.ndim == 2 and labels.shape[1] > 1:  # one-hot
+        is_wrong = ((labels == 1).sum(axis=1) != 1) | (np.count_nonzero(labels, axis=1) != 1)
+        if is_wrong.any():
+            raise InputError(f"{place(int(is_wrong.argmax()))}: its label is not one 1 among zeros")
+        labels = labels.argmax(axis=1)
     if images.ndim < 2 or len(images) != labels.size or not images.size:
-        raise InputError(
-            f"{source}: {len(np.atleast_1d(images)):,} pictures but {labels.size:,} labels"
-        )
-    pictures = as_pixels(_as_pictures(source, images), place)
-    classes, numbers = np.unique(class_names(labels.ravel(), place), return_inverse=True)
-    check_classes(source, len(classes))
-    check_spellings(source, list(map(str, classes)))
-    return Examples(pictures, numbers, tuple(map(str, classes)))
+        raise InputError(f"{len(np.atleast_1d(images)):,} pictures but {labels.size:,} labels")
+    pictures = as_pixels(_as_pictures(images), place)
+    names, numbers = np.unique(class_names(labels.ravel(), place), return_inverse=True)
+    classes = tuple(map(str, names))
+    check_classes(classes)
+    return Examples(pictures, numbers, classes)
 
 
 def as_pixels(values: np.ndarray, place: Place) -> np.ndarray:
     """Grey levels from 0 to 255. Values that go only from 0 to 1 are scaled up."""
     if values.dtype.kind not in "biuf":
-        raise InputError(f"{place(0)}: pixels must be numbers, not {values.dtype}")
+        raise InputError(f"pixels must be numbers, not {values.dtype}")
     if values.min() >= 0 and values.max() <= 1:
         return np.multiply(values, 255, dtype=np.float32).round().astype(np.uint8)
     with np.errstate(invalid="ignore"):
@@ -49,29 +49,44 @@ def as_pixels(values: np.ndarray, place: Place) -> np.ndarray:
     return pixels
 
 
-def check_size(name: object, size: int) -> None:
+def class_names(labels: np.ndarray, place: Place) -> np.ndarray:
+    if labels.dtype.kind in "biu":
+        return labels
+    texts = np.char.decode(labels, "utf-8", "replace") if labels.dtype.kind == "S" else labels
+    if labels.dtype.kind == "f" and np.isfinite(labels).all() and (labels % 1 == 0).all():
+        return labels.astype(int)
+    spellings, firsts, which = np.unique(texts.astype(str), return_index=True, return_inverse=True)
+    names = [spelling.strip() for spelling in spellings.tolist()]
+    is_number = np.array([bool(NUMBER.fullmatch(name)) for name in names])
+    among_numbers = is_number[which].mean() > 0.95  # then a stray word is a typing slip
+    for at in np.argsort(firsts):
+        name = names[at]
+        if is_number[at]:
+            names[at] = f"{float(name.replace(',', '.')):.15g}"  # 5.0 and 5 are one class
+        elif SPOILT.fullmatch(name) or len(name) > (1 if among_numbers else LONGEST_LABEL):
+            problem = f"'{name[:20]}' is missing or spoilt" if name else "is empty"
+            raise InputError(f"{place(int(firsts[at]))}: the label {problem}")
+    return np.array(names)[which]
+
+
+def check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise InputError(f"{name}: {size / 2**30:,.1f} GB of data is over the limit of 4 GB")
+        raise InputError(f"{size / 2**30:,.1f} GB of data is over the limit of 4 GB")
 
 
-def check_classes(name: object, count: int) -> None:
-    if count > MAX_CLASSES:
-        raise InputError(f"{name}: {count:,} classes is over the limit of {MAX_CLASSES:,}")
-
-
-def check_spellings(source: object, classes: Iterable[str]) -> None:
+def check_classes(classes: Sequence[str]) -> None:
     """Cat, cat and cat. are most likely one class. But a and A may well be two."""
+    if len(classes) > MAX_CLASSES:
+        raise InputError(f"{len(classes):,} classes is over the limit of {MAX_CLASSES:,}")
     seen: dict[str, str] = {}
     for name in classes:
         plain = name.strip(". 。") or name
         other = seen.setdefault(plain.casefold() if len(plain) > 1 else plain, name)
         if other != name:
-            raise InputError(
-                f"{source}: the labels '{other}' and '{name}' look like one class; spell them alike"
-            )
+            raise InputError(f"'{other}' and '{name}' look like one class; spell them alike")
 
 
-def _as_pictures(source: object, images: np.ndarray) -> np.ndarray:
+def _as_pictures(images: np.ndarray) -> np.ndarray:
     """As [n, height, width, channels]."""
     shape, side = images.shape, math.isqrt(images.shape[1])
     if shape[1:] in ((side * side,), (side * side, 1)):
@@ -82,32 +97,4 @@ def _as_pictures(source: object, images: np.ndarray) -> np.ndarray:
         return images
     if images.ndim == 4 and shape[1] in (1, 3):  # channels first, as PyTorch has them
         return images.transpose(0, 2, 3, 1)
-    raise InputError(f"{source}: reshape the pictures from {shape} to (n, height, width, 1 or 3)")
-
-
-def _from_one_hot(rows: np.ndarray, place: Place) -> np.ndarray:
-    is_one_hot = ((rows == 1).sum(axis=1) == 1) & ((rows == 0).sum(axis=1) == rows.shape[1] - 1)
-    if not is_one_hot.all():
-        raise InputError(f"{place(int(is_one_hot.argmin()))}: its label is not one 1 among zeros")
-    return rows.argmax(axis=1)
-
-
-def class_names(labels: np.ndarray, place: Place) -> np.ndarray:
-    if labels.dtype.kind in "biu":
-        return labels
-    if labels.dtype.kind == "f" and np.isfinite(labels).all() and (labels % 1 == 0).all():
-        return labels.astype(int)
-    texts = np.char.decode(labels, "utf-8", "replace") if labels.dtype.kind == "S" else labels
-    spellings, firsts, which = np.unique(texts.astype(str), return_index=True, return_inverse=True)
-    names = [spelling.strip() for spelling in spellings.tolist()]
-    is_number = np.array([bool(NUMBER.fullmatch(name)) for name in names])
-    among_numbers = is_number[which].mean() > 0.95  # then a stray word is a typing slip
-    for at in np.argsort(firsts):
-        name = names[at]
-        is_stray = among_numbers and not is_number[at] and len(name) > 1
-        if SPOILT.fullmatch(name) or is_stray or len(name) > LONGEST_LABEL:
-            problem = f"'{name[:20]}' is missing or spoilt" if name else "is empty"
-            raise InputError(f"{place(int(firsts[at]))}: the label {problem}")
-        if is_number[at]:
-            names[at] = f"{float(name.replace(',', '.')):.15g}"  # 5.0 and 5 are one class
-    return np.array(names)[which]
+    raise InputError(f"reshape the pictures from {shape} to (n, height, width, 1 or 3)")

@@ -1,7 +1,11 @@
 """Labelled pictures in memory, and the batches cut from them."""
 
+import hashlib
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,6 +13,7 @@ from mnist_cnn.errors import InputError
 
 DIGITS = tuple("0123456789")
 MNIST_SHAPE = (28, 28, 1)
+Batch = TypeVar("Batch")
 
 
 @dataclass(frozen=True)
@@ -25,16 +30,34 @@ class Examples:
     def shape(self) -> tuple[int, ...]:
         return self.images.shape[1:]
 
-    def relabelled(self, classes: tuple[str, ...], source: object) -> "Examples":
+    def fingerprints(self) -> np.ndarray:
+        """From each picture's file if it has one, and else from its pixels."""
+        if self.files is None:
+            return fingerprints_of(image.tobytes() for image in self.images)
+        return fingerprints_of(file.read_bytes() for file in self.files)
+
+    def relabelled(self, classes: tuple[str, ...]) -> "Examples":
         """The same examples, numbered by another list of classes."""
         if unknown := set(self.classes) - set(classes):
-            raise InputError(f"{source}: class '{min(unknown)}' is not among those of training")
+            raise InputError(f"class '{min(unknown)}' is not among those of training")
         numbers = np.array([classes.index(name) for name in self.classes])
         return replace(self, labels=numbers[self.labels], classes=classes)
 
     def take(self, which: np.ndarray | slice) -> "Examples":
         files = None if self.files is None else self.files[which]
         return Examples(self.images[which], self.labels[which], self.classes, files)
+
+    def held_out(self, share: float, seed: int) -> np.ndarray:
+        """True for the same share of every class. A class's only example is never held out."""
+        rng = np.random.default_rng(seed)
+        is_held = np.zeros(len(self), bool)
+        for label in range(len(self.classes)):
+            members = rng.permutation(np.flatnonzero(self.labels == label))
+            is_held[members[1:][: max(1, round(share * len(members)))]] = True
+        return is_held
+
+    def split(self, is_held: np.ndarray) -> tuple["Examples", "Examples"]:
+        return self.take(~is_held), self.take(is_held)
 
     def shuffled(self, step: int, size: int, seed: int) -> "Examples":
         """The examples of one training step. Each epoch shows every example once, in a new order.
@@ -55,7 +78,7 @@ class Dataset:
     train: Examples
     test: Examples
     digits: bool = False  # handwritten digits, prepared as MNIST's were
-    held_out: str = ""  # if the test part was cut from the training part, which pictures it got
+    held_out: str = ""  # if the test part was cut from the training part, its fingerprints
     known_by: str = ""  # a sample of the training pictures' fingerprints
     notes: tuple[str, ...] = ()  # what was skipped or changed in reading it
     validation: Examples | None = None  # kept out of training, to watch and calibrate it
@@ -63,7 +86,7 @@ class Dataset:
     own_test: Examples | None = None
 
     def relabelled(self, classes: tuple[str, ...]) -> "Dataset":
-        train, test = (part.relabelled(classes, "the data") for part in (self.train, self.test))
+        train, test = self.train.relabelled(classes), self.test.relabelled(classes)
         return replace(self, train=train, test=test)
 
 
@@ -75,21 +98,26 @@ def one_hot(labels: np.ndarray, classes: int) -> np.ndarray:
     return (labels[:, None] == np.arange(classes)).astype(np.float32)  # [n, classes]
 
 
-def hold_out(examples: Examples, share: float, seed: int) -> tuple[Examples, Examples]:
-    """Split off the same share of every class. A class's only example stays in the first part."""
-    rng = np.random.default_rng(seed)
-    held = np.zeros(len(examples), bool)
-    for label in range(len(examples.classes)):
-        members = rng.permutation(np.flatnonzero(examples.labels == label))
-        held[members[1:][: max(1, round(share * len(members)))]] = True
-    return examples.take(~held), examples.take(held)
+def fingerprints_of(contents: Iterable[bytes]) -> np.ndarray:
+    """Short texts by which pictures are known, wherever they lie and whatever they are called."""
+    return np.array([hashlib.sha256(content).hexdigest()[:12] for content in contents], str)
 
 
-def joined(parts: list[Examples]) -> Examples:
-    images, labels = zip(*((part.images, part.labels) for part in parts), strict=True)
+def joined(parts: list[Examples], classes: tuple[str, ...]) -> Examples:
+    images = np.concatenate([part.images for part in parts])
+    labels = np.concatenate([part.relabelled(classes).labels for part in parts])
     files = [part.files for part in parts if part.files is not None]
     all_files = np.concatenate(files) if len(files) == len(parts) else None
-    return Examples(np.concatenate(images), np.concatenate(labels), parts[0].classes, all_files)
+    return Examples(images, labels, classes, all_files)
+
+
+def prefetched(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """The same batches, but a second thread makes the next one while this one is in use."""
+    with ThreadPoolExecutor(max_workers=1) as helper:
+        coming = helper.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = helper.submit(next, batches, None)
+            yield batch
 
 
 @lru_cache(maxsize=2)

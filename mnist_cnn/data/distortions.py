@@ -1,8 +1,9 @@
-"""Random changes that leave a digit the same digit, so that no picture is seen twice."""
+"""Data augmentation: random changes that keep the class, so that no picture is seen twice."""
 
 import numpy as np
+from PIL import Image
 
-# The most that each change can be, at a strength of 1.
+# The most that each change to a digit can be, at a strength of 1.
 TURN = 0.2  # radians
 SLANT = 0.2
 ZOOM = 0.1
@@ -10,6 +11,9 @@ TALLER, WIDER = 0.05, 0.2
 SHIFT = 1.5  # pixels
 WOBBLE = 0.9  # pixels
 PEN = 0.6  # pixels on each side of a stroke
+# The same for a photo. Its shift is a share of its size.
+PHOTO_TURN, PHOTO_ZOOM, PHOTO_SHIFT = 0.25, 0.15, 0.1
+BRIGHTNESS, CONTRAST, TINT = 0.15, 0.25, 0.06
 
 MIDDLE = 13.5
 WOBBLE_KNOTS = 6  # the wobble is chosen at this many places each way, and blended between them
@@ -74,6 +78,27 @@ def change_pen(images: np.ndarray, amount: np.ndarray) -> np.ndarray:
     brightest = np.maximum(np.maximum(above, below), np.maximum(left, right))
     changed = images + amount * np.maximum(brightest - itself, 0)
     return changed / np.maximum(changed.max(axis=(1, 2), keepdims=True), 0.1)  # thin, not faint
+
+
+def distort_photo(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Turn, zoom, move and relight one picture of [height, width, channels], from 0 to 1."""
+    height, width, channels = image.shape
+    margin = max(height, width) // 3  # what comes into view repeats the edge
+    padded = np.pad(image, [(margin, margin), (margin, margin), (0, 0)], mode="edge")
+    picture = Image.fromarray((255 * padded.squeeze() + 0.5).astype(np.uint8))
+
+    # An affine map says where in the old picture each pixel of the new one lies.
+    angle, zoom = rng.uniform(-PHOTO_TURN, PHOTO_TURN), 1 + rng.uniform(-PHOTO_ZOOM, PHOTO_ZOOM)
+    turn = zoom * np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    middle = np.array([width, height]) / 2
+    offset = margin + middle * (1 + 2 * rng.uniform(-PHOTO_SHIFT, PHOTO_SHIFT, 2)) - turn @ middle
+    affine = Image.Transform.AFFINE, np.column_stack([turn, offset]).ravel().tolist()
+    picture = picture.transform((width, height), *affine, Image.Resampling.BILINEAR)
+    moved = np.asarray(picture, np.float32).reshape(image.shape) / 255
+
+    light = 1 + rng.uniform(-BRIGHTNESS, BRIGHTNESS) + rng.uniform(-TINT, TINT, channels)
+    contrast, mean = 1 + rng.uniform(-CONTRAST, CONTRAST), moved.mean()
+    return ((moved - mean) * contrast + (mean * light).astype(np.float32)).clip(0, 1)
 
 
 def _blend(first: np.ndarray, second: np.ndarray, share: np.ndarray) -> np.ndarray:

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from mnist_cnn.by_hand import centre_of_mass
 from mnist_cnn.data.dataset import DIGITS, MNIST_SHAPE, Examples
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.errors import InputError
-from mnist_cnn.handwriting.mass import centre_of_mass
 
 TURNS: dict[str, Callable[[np.ndarray], np.ndarray]] = {  # each undoes what its name says
-    "": lambda x: x,
+    "upright": lambda x: x,
     "transposed": lambda x: x.swapaxes(1, 2),
     "mirrored": lambda x: x[:, :, ::-1],
     "upside down": lambda x: x[:, ::-1],
@@ -20,8 +20,7 @@ TURNS: dict[str, Callable[[np.ndarray], np.ndarray]] = {  # each undoes what its
     "turned right": lambda x: np.rot90(x, 1, (1, 2)),
 }
 SAMPLE = 2000
-ENOUGH = 30  # examples, and
-ENOUGH_CLASSES = 5  # to judge by their average pictures
+ENOUGH_EXAMPLES, ENOUGH_CLASSES = 30, 5  # to judge by their average pictures
 LEAST_LIKENESS = 0.25  # the correlation of those with MNIST's
 CLEARLY_BETTER = 0.08
 BLACK = 20  # grey level
@@ -29,45 +28,35 @@ FEW_LEVELS = 32  # some data sets count from 0 to 15 or 16
 USUAL_SIZE, OFF_CENTRE = (18, 22), 1.5  # pixels
 
 
-def like_mnist(source: object, examples: Examples, notes: list[str]) -> Examples:
+def like_mnist(examples: Examples, notes: list[str]) -> Examples:
     """Whatever had to be changed is added to `notes`."""
-    examples = replace(examples, images=light_and_centred(source, examples.images, notes))
+    examples = replace(examples, images=light_and_centred(examples.images, notes))
     sample = examples.take(slice(None, None, len(examples) // SAMPLE + 1))
-    names = [
-        name for at, name in enumerate(sample.classes) if name in DIGITS and at in sample.labels
-    ]
-    if len(names) < ENOUGH_CLASSES or len(sample) < ENOUGH:
+    names = sorted({sample.classes[label] for label in sample.labels} & set(DIGITS))
+    if len(names) < ENOUGH_CLASSES or len(sample) < ENOUGH_EXAMPLES:
         return examples
 
-    theirs, mnists = (
-        _averages(one, names) for one in (sample, load_mnist().train.take(slice(SAMPLE)))
-    )
-    likeness = {
-        how: np.corrcoef(turn(theirs).ravel(), mnists.ravel())[0, 1] for how, turn in TURNS.items()
-    }
-    how = max(likeness, key=lambda how: likeness[how] + CLEARLY_BETTER * (not how))
+    theirs, mnists = _averages(sample, names), _averages(load_mnist().train, names).ravel()
+    likeness = {how: np.corrcoef(turn(theirs).ravel(), mnists)[0, 1] for how, turn in TURNS.items()}
+    how = max(likeness, key=lambda how: likeness[how] + CLEARLY_BETTER * (how == "upright"))
     if not likeness[how] > LEAST_LIKENESS:
-        raise InputError(
-            f"{source}: these do not look like the digits of their labels; see `digits`"
-        )
-    if how:
-        notes.append(f"{source}: the digits were {how}, and have been put upright.")
+        raise InputError("these do not look like the digits of their labels; see `digits`")
+    if how != "upright":
+        notes.append(f"The digits were {how}, and have been put upright.")
     return replace(examples, images=TURNS[how](examples.images))
 
 
-def light_and_centred(source: object, images: np.ndarray, notes: list[str]) -> np.ndarray:
+def light_and_centred(images: np.ndarray, notes: list[str]) -> np.ndarray:
     """From [n, height, width, channels] to [n, 28, 28, 1]."""
     if images.shape[3] > 1:
         images = images.mean(axis=3, keepdims=True).astype(np.uint8)
     if 0 < (brightest := int(images.max())) <= FEW_LEVELS:
-        notes.append(f"{source}: the pixels went from 0 to {brightest}, and have been scaled up.")
+        notes.append(f"The pixels went from 0 to {brightest}, and have been scaled up.")
         images = (images * np.float32(255 / brightest)).round().astype(np.uint8)
-    papers = np.median(
-        np.hstack([images[:, 0], images[:, -1], images[:, :, 0], images[:, :, -1]]), (1, 2)
-    )
-    is_inverted = papers > 127
-    if is_inverted.any():
-        notes.append(f"{source}: the digits were dark on light, and have been inverted.")
+    edges = np.hstack([images[:, 0], images[:, -1], images[:, :, 0], images[:, :, -1]])
+    papers = np.median(edges, axis=(1, 2))
+    if (is_inverted := papers > 127).any():
+        notes.append("The digits were dark on light, and have been inverted.")
         images = np.where(is_inverted[:, None, None, None], 255 - images, images)
         papers = np.where(is_inverted, 255 - papers, papers)
     if images.shape[1:] == MNIST_SHAPE and _are_centred(images) and np.median(papers) < BLACK:
@@ -75,7 +64,7 @@ def light_and_centred(source: object, images: np.ndarray, notes: list[str]) -> n
 
     from mnist_cnn.handwriting.centring import centre, even_stroke, trimmed  # SciPy loads slowly
 
-    notes.append(f"{source}: the digits have been scaled and centred as MNIST's are.")
+    notes.append("The digits have been scaled and centred as MNIST's are.")
     result = np.zeros((len(images), *MNIST_SHAPE), np.uint8)
     for at, paper in enumerate(papers):
         ink = (images[at, ..., 0] - paper).clip(0)
@@ -92,8 +81,6 @@ def _are_centred(images: np.ndarray) -> bool:
 
 
 def _averages(examples: Examples, names: list[str]) -> np.ndarray:
-    labels = [examples.classes.index(name) for name in names]
-    averages = np.array(
-        [examples.images[examples.labels == label].mean(axis=0) for label in labels]
-    )
+    members = [examples.labels == examples.classes.index(name) for name in names]
+    averages = np.array([examples.images[which].mean(axis=0) for which in members])
     return averages - averages.mean(axis=0)  # only what tells the classes apart

@@ -5,9 +5,9 @@ A place in a picture is an array of (row, column). Lengths are in pixels.
 
 import numpy as np
 
+from mnist_cnn.by_hand import centre_of_mass
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.data.distortions import sample
-from mnist_cnn.handwriting.mass import centre_of_mass
 
 COLUMNS = np.arange(28, dtype=np.float32)
 ROWS = COLUMNS[:, None]

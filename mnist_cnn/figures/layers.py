@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 
 from mnist_cnn.figures.style import BLUE, GREY, ORANGE, saved_figure, shorten
 from mnist_cnn.networks.describing import has_maps, layers_of
-from mnist_cnn.networks.model import Layer, Model
+from mnist_cnn.networks.model import Model
 
 PER_ROW = 9
 MOST_SHEETS = 7  # a stack of feature maps shows one more for each doubling of their number
@@ -16,7 +16,7 @@ ROW_HEIGHT = 2.2
 
 
 def draw_layers(model: Model, title: str, path: Path) -> None:
-    layers = [Layer("input", model.image, 0), *layers_of(model)]
+    layers = layers_of(model)
     rows, columns = math.ceil(len(layers) / PER_ROW), min(len(layers), PER_ROW)
     largest = max(model.image.shape[1:3])
     with saved_figure(path, max(1.35 * columns, 5), 0.5 + 2.8 * rows) as figure:
@@ -47,8 +47,5 @@ def _draw_shape(axes: Axes, x: float, y: float, shape: list[int], largest: int) 
             axes.add_patch(Rectangle(corner, width, height, facecolor="#dce8fa", edgecolor=BLUE))
     else:
         height = min(0.1 * math.log2(1 + math.prod(shape)), 1)
-        axes.add_patch(
-            Rectangle(
-                (x - 0.06, y - height / 2), 0.12, height, facecolor="#fbe3d2", edgecolor=ORANGE
-            )
-        )
+        corner = x - 0.06, y - height / 2
+        axes.add_patch(Rectangle(corner, 0.12, height, facecolor="#fbe3d2", edgecolor=ORANGE))

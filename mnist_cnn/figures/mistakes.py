@@ -19,9 +19,7 @@ def draw_mistakes(score: Score, path: Path) -> None:
         score = score.characters or score
         left, right = figure.subfigures(1, 2, squeeze=False).flat
         _draw_matrix(left.subplots(), score)
-        right.suptitle(
-            "The most confident mistakes: truth → answer" if score.worst else "No mistakes"
-        )
+        right.suptitle("The surest mistakes: truth → answer" if score.worst else "No mistakes")
         places = right.add_gridspec(4, WORST // 4)
         for number, (confidence, truth, answer, image) in enumerate(score.worst):
             gap = " " if len(truth + answer) < 8 else "\n"
@@ -38,9 +36,7 @@ def _draw_matrix(axes: Axes, score: Score) -> None:
     axes.imshow(np.sqrt(counts), cmap="Blues", vmin=0, vmax=2 * np.sqrt(counts.max()))
     for row, column in np.argwhere(counts):
         colour, size = "black" if row == column else ORANGE, 10 if len(names) < 14 else 7
-        axes.text(
-            column, row, counts[row, column], ha="center", va="center", color=colour, size=size
-        )
+        axes.text(column, row, counts[row, column], c=colour, size=size, ha="center", va="center")
     labels = [shorten(name) for name in names]
     axes.set_xticks(range(len(names)), labels, rotation=90 * (max(map(len, names)) > 3))
     axes.set_yticks(range(len(names)), labels)

@@ -23,9 +23,8 @@ def photograph(ink: np.ndarray, lines: np.ndarray, size: float, dice: Dice) -> n
     if dice.chance(0.18):
         marks = np.maximum(marks, specks(shape, size, dice) * dice.between(0.2, 1))
     if dice.chance(0.22):  # ruled or squared paper
-        marks = np.maximum(
-            marks, ruling(shape, size, dice) * dice.spread(0.1, 1) * ink.max(initial=0.4)
-        )
+        ruled = ruling(shape, size, dice) * dice.spread(0.1, 1)
+        marks = np.maximum(marks, ruled * ink.max(initial=0.4))
     if dice.chance(0.09):  # a cheque
         marks = 1 - (1 - marks) * (1 - pattern(shape, dice) * dice.between(0.12, 0.5) * ink.max())
     if dice.chance(0.12):
@@ -43,9 +42,8 @@ def photograph(ink: np.ndarray, lines: np.ndarray, size: float, dice: Dice) -> n
 
     grey = grey * lighting(shape, dice)
     if dice.chance(0.35 if ink.any() and size < 60 else 0.8):
-        grey = grey + texture(shape, dice) * contrast * dice.spread(0.01, 0.09) * ink.max(
-            initial=0.6
-        )
+        paper = texture(shape, dice) * dice.spread(0.01, 0.09)
+        grey = grey + paper * contrast * ink.max(initial=0.6)
     if dice.chance(0.4):
         grey = blur(grey, dice.between(0.3, 1) * min(size / 22, 1.5))
     grain = contrast * ink.max(initial=0.3) * dice.spread(0.004, 0.08) * (0.5 if is_chalk else 1)
@@ -85,11 +83,8 @@ def texture(shape: Shape, dice: Dice) -> np.ndarray:
     grain, stretch = dice.spread(2, 16), dice.pick([1, 1, 1.5, 3, 8])
     hills = noise((side, int(side / stretch)), grain, dice)
     hills += dice.between(0, 0.6) * noise(hills.shape, grain / 2, dice)
-    turned = (
-        Image.fromarray(hills)
-        .resize((side, side))
-        .rotate(dice.between(0, 360), Image.Resampling.BILINEAR)
-    )
+    square = Image.fromarray(hills).resize((side, side))
+    turned = square.rotate(dice.between(0, 360), Image.Resampling.BILINEAR)
     hills = np.asarray(turned)[side // 6 :, side // 6 :][: shape[0], : shape[1]]
     ridges = np.exp(-dice.spread(2, 20) * hills**2) * (noise(shape, 25, dice) + 0.3).clip(0, 1.5)
     lit_from_above = (hills - np.roll(hills, 1, axis=0)) * grain / 2

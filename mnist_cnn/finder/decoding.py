@@ -12,6 +12,7 @@ from mnist_cnn.finder.network import Maps
 from mnist_cnn.finder.views import View
 from mnist_cnn.handwriting.splitting import TOUCHING
 
+Window = tuple[slice, ...]  # some rows and columns of a map
 MAYBE = 0.12  # a character is at least this likely to be there before we think about it,
 LIKELY = 0.5  # and this likely before we read it
 FULL_PEAK = 0.7  # what the chances around a clear centre add up to, at least
@@ -23,7 +24,7 @@ DARKNESS = 0.1  # keeps grain in the dark from counting as contrast
 
 
 @dataclass(eq=False)
-class Found:
+class Detection:
     """One character. Lengths are in the pixels of the user's picture."""
 
     x: float
@@ -36,11 +37,12 @@ class Found:
     ink: np.ndarray = field(repr=False)  # its own clean ink, at the view's scale
 
     def __post_init__(self) -> None:
+        self.width, self.height = self.box[2:] - self.box[:2]
         self.label = max(self.chances, key=self.chances.__getitem__)
         self.clarity = self.presence * math.sqrt(self.chances[self.label])  # 4 or 9, it is writing
 
 
-def decode(maps: Maps, view: View) -> list[Found]:
+def decode(maps: Maps, view: View) -> list[Detection]:
     """The characters in a view, and those that may be there."""
     rows, columns, strengths = _peaks(maps.centres)
     probabilities = softmax(maps.labels[rows, columns])  # [peaks, labels]
@@ -50,45 +52,34 @@ def decode(maps: Maps, view: View) -> list[Found]:
     owners = _owners(maps, centres, presences > LIKELY)
     windows = ndimage.find_objects(owners, len(centres))
 
+    def detection(
+        centre: np.ndarray, window: Window, ink: np.ndarray, presence: float, chances: np.ndarray
+    ) -> Detection:
+        x, y = view.in_picture(centre)
+        size = maps.size[int(centre[1]) // STRIDE, int(centre[0]) // STRIDE] / view.scale
+        corners = view.in_picture(np.array([[side.start, side.stop] for side in window[::-1]]).T)
+        grey = view.grey[window]
+        contrast = float(np.ptp(grey) / (grey.max() + DARKNESS))  # the same in a shadow
+        labelled = dict(zip(LABELS[:-1], chances.tolist(), strict=False))
+        return Detection(x, y, size, float(presence), contrast, labelled, corners.ravel(), ink)
+
     found = []
     for at in np.flatnonzero(presences > MAYBE):
-        chances = dict(zip(LABELS, (probabilities[at, :-1] / something[at]).tolist(), strict=False))
         y, x = STRIDE * rows[at], STRIDE * columns[at]
         window = windows[at] or tuple(slice(max(n - STRIDE, 0), n + 2 * STRIDE) for n in (y, x))
         ink = maps.ink[window] * (owners[window] == at + 1)
         presence = presences[at] if ink.max() > LIKELY else min(presences[at], LIKELY)
-        found.append(_found(maps, view, centres[at], window, ink, presence, chances))
-    return found + _stray_ink(maps, view, owners)
+        chances = probabilities[at] / something[at]
+        found.append(detection(centres[at], window, ink, presence, chances))
 
-
-def _found(
-    maps: Maps,
-    view: View,
-    centre: np.ndarray,
-    window: tuple[slice, ...],
-    ink: np.ndarray,
-    presence: float,
-    chances: dict[str, float],
-) -> Found:
-    x, y = view.in_picture(centre)
-    size = maps.size[int(centre[1]) // STRIDE, int(centre[0]) // STRIDE] / view.scale
-    box = view.in_picture(np.array([[side.start, side.stop] for side in window[::-1]]).T).ravel()
-    contrast = np.ptp(view.grey[window]) / (view.grey[window].max() + DARKNESS)  # in a shadow too
-    return Found(x, y, size, float(presence), float(contrast), chances, box, ink)
-
-
-def _stray_ink(maps: Maps, view: View, owners: np.ndarray) -> list[Found]:
-    """Clean ink that belongs to no character may be one that has no clear centre."""
+    # Clean ink that belongs to no character may be one that has no clear centre.
     is_stray = (maps.ink > MAYBE_INK) & (owners == 0)
-    if np.count_nonzero(is_stray) < LEAST_STRAY_INK:
-        return []
-    numbers, _ = ndimage.label(is_stray, TOUCHING)
-    chances, found = dict.fromkeys(LABELS[:-1], 0.0) | {SYMBOL: 1.0}, []
-    for number, window in enumerate(ndimage.find_objects(numbers), start=1):
-        ink = numbers[window] == number
-        if ink.sum() >= LEAST_STRAY_INK:
-            centre = np.array([(side.start + side.stop) / 2 for side in window[::-1]])
-            found.append(_found(maps, view, centre, window, ink, LIKELY, chances))
+    if np.count_nonzero(is_stray) >= LEAST_STRAY_INK:
+        numbers, _ = ndimage.label(is_stray, TOUCHING)
+        for number, window in enumerate(ndimage.find_objects(numbers), start=1):
+            if (ink := numbers[window] == number).sum() >= LEAST_STRAY_INK:
+                centre = np.array([(side.start + side.stop) / 2 for side in window[::-1]])
+                found.append(detection(centre, window, ink, LIKELY, 1.0 * np.equal(LABELS, SYMBOL)))
     return found
 
 

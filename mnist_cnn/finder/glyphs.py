@@ -14,6 +14,7 @@ import numpy as np
 from matplotlib.ft2font import FT2Font
 from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
+from skimage.morphology import thin
 
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.finder import pen
@@ -84,32 +85,6 @@ def make_glyph(ink: np.ndarray, rise: float = 0.5) -> Glyph:
         skeleton[len(ink) // 2, ink.shape[1] // 2] = True
     distance = LEVELS_PER_PIXEL * ndimage.distance_transform_edt(~skeleton)
     return Glyph(distance.clip(0, 255).astype(np.uint8), (255 * ink).astype(np.uint8), rise)
-
-
-def thin(inked: np.ndarray) -> np.ndarray:
-    """Guo and Hall's thinning: peel pixels off the edges until lines one pixel wide are left."""
-    bits = np.array([[8, 4, 2], [16, 0, 1], [32, 64, 128]], np.uint8)  # a bit for each neighbour
-    while True:
-        before = inked
-        for removable in _thinning_tables():
-            inked = inked & ~removable[ndimage.correlate(inked.view(np.uint8), bits)]
-        if np.array_equal(inked, before):
-            return inked
-
-
-@cache
-def _thinning_tables() -> tuple[np.ndarray, np.ndarray]:
-    """For each pattern of eight neighbours, whether the pixel may go: from one side, the other."""
-    ring = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(bool)  # anticlockwise from east
-    sides, corners = ring[:, ::2], ring[:, 1::2]
-    next_sides = np.roll(sides, -1, axis=1)
-    joins_nothing = (~sides & (corners | next_sides)).sum(axis=1) == 1
-    neighbours = np.minimum((sides | corners).sum(axis=1), (corners | next_sides).sum(axis=1))
-    spare = joins_nothing & (neighbours >= 2) & (neighbours <= 3)
-    first, second = (
-        spare & ~((x[:, 1] | x[:, 2] | ~x[:, 7]) & x[:, 0]) for x in (ring, np.roll(ring, 4, 1))
-    )
-    return first, second
 
 
 def has(font: Path, text: str) -> bool:

@@ -43,11 +43,9 @@ class Hand:
         self.font = dice.pick(glyphs.fonts)
         self.source = dice.pick(["real"] * 8 + ["pen", "font"])
         self.collection = dice.whole(0, len(glyphs.collections) - 1)
-        self.pen = (
-            0.0
-            if dice.chance(0.22)
-            else dice.pick([dice.spread(0.012, 0.24), dice.spread(0.04, 0.15)])
-        )
+        self.pen = 0.0
+        if not dice.chance(0.22):
+            self.pen = dice.pick([dice.spread(0.012, 0.24), dice.spread(0.04, 0.15)])
         self.slant = dice.between(-0.15, 0.5) if dice.chance(0.3) else dice.normal(0.07)
         self.width = dice.spread(0.7, 1.35) if dice.chance(0.85) else dice.spread(0.5, 1.7)
         self.gap = dice.pick([dice.between(-0.18, 0.1), *dice.rng.uniform(0.03, [0.3, 0.5, 1.2])])

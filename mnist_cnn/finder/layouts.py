@@ -4,7 +4,7 @@ To teach the finder a new kind of picture, add a layout here, or an effect in ca
 Lengths are in digit heights, and (0, 0) is the middle of the picture.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from mnist_cnn.finder.hand import STROKE, Character, Hand
 from mnist_cnn.finder.labels import SYMBOL
 from mnist_cnn.finder.texts import ANY_DIGIT, ANY_SYMBOL, Dice
 
-Path = list[tuple[float, float]]
+Polyline = list[tuple[float, float]]
 MOST_CHARACTERS = 90  # more would only take longer to draw
 
 
@@ -25,8 +25,8 @@ class Sheet:
     width: float
     height: float
     characters: list[Character] = field(default_factory=list)
-    lines: list[Path] = field(default_factory=list)  # printed or ruled: not writing
-    dividers: list[Path] = field(default_factory=list)  # lines that part one cell from the next
+    lines: list[Polyline] = field(default_factory=list)  # printed or ruled: not writing
+    dividers: list[Polyline] = field(default_factory=list)  # lines that part one cell from the next
 
     def hand(self, printed: float = 0.06) -> Hand:
         return Hand(self.glyphs, self.dice, self.dice.chance(printed))
@@ -160,14 +160,10 @@ def form_boxes(page: Sheet) -> None:
 
 def fraction(page: Sheet) -> None:
     dice, hand = page.dice, page.hand()
-    widths = [
-        page.put(hand, ANY_DIGIT * dice.pick([1, 1, 2]), 0, side * dice.between(0.68, 1.1), 1, 0.5)
-        for side in (-1, 1)
-    ]
-    length, turn = (
-        max(widths) + dice.between(0.1, 1.3),
-        np.pi / 2 + dice.pick([0, dice.normal(0.05)]),
-    )
+    above = page.put(hand, ANY_DIGIT * dice.pick([1, 1, 2]), 0, -dice.between(0.68, 1.1), 1, 0.5)
+    below = page.put(hand, ANY_DIGIT * dice.pick([1, 1, 2]), 0, dice.between(0.68, 1.1), 1, 0.5)
+    length = max(above, below) + dice.between(0.1, 1.3)
+    turn = np.pi / 2 + dice.pick([0, dice.normal(0.05)])
     bar = dice.pick([page.printed("|"), page.glyphs.drawn(STROKE, dice.whole(0, 99))])
     pen = dice.pick([hand.pen or 0.1, dice.spread(0.03, 0.14)])
     page.characters.append(Character(bar, SYMBOL, 0, 0, 1, 1, length / bar.height, 0, turn, pen))
@@ -189,10 +185,9 @@ def scroll_bar(page: Sheet) -> None:
     dice, x = page.dice, -min(page.width / 4, 1.2)
     page.put(page.hand(), ANY_DIGIT, x, 0, anchor=0.5)
     width, height = dice.spread(0.03, 0.2), dice.between(0.8, 1.7)
-    bar = Character(page.printed("■"), SYMBOL, x + dice.between(1.3, 3.5), dice.normal(0.3), height)
-    page.characters.append(
-        replace(bar, width=width, height=height, darkness=dice.between(0.3, 0.8))
-    )
+    x, y, darkness = x + dice.between(1.3, 3.5), dice.normal(0.3), dice.between(0.3, 0.8)
+    bar = Character(page.printed("■"), SYMBOL, x, y, height, width, height, darkness=darkness)
+    page.characters.append(bar)
 
 
 def two_sizes(page: Sheet) -> None:
@@ -217,18 +212,10 @@ def empty(page: Sheet) -> None:
         page.characters.clear()
 
 
-LAYOUTS = [  # each as often as it should come up
-    *[one_character] * 14,
-    *[one_number] * 26,
-    *[lines] * 36,
-    *[table] * 15,
-    *[form_boxes] * 5,
-    *[labelled_number] * 5,
-    *[empty] * 6,
-    *[fraction, two_sizes] * 4,
-    *[scroll_bar] * 3,
-    *[sideways, blot],
-]
+# Each with how often it should come up. The first kind is often cropped close around its writing.
+TIGHT_LAYOUTS = {one_character: 14, one_number: 26, fraction: 4, two_sizes: 4, scroll_bar: 3}
+LAYOUTS = {lines: 36, table: 15, form_boxes: 5, labelled_number: 5, empty: 6, sideways: 1, blot: 1}
+SMALL_LAYOUTS = {one_character: 5, one_number: 1, two_sizes: 1}  # for a small, square picture
 
 
 def _underline(page: Sheet, left: float, right: float, y: float) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mnist_cnn.finder.decoding import LIKELY, Found
+from mnist_cnn.finder.decoding import LIKELY, Detection
 from mnist_cnn.finder.labels import SMALL_SIGNS, SYMBOL
 
 OVERLAP = 0.5  # of the smaller box, or of its ink
@@ -14,7 +14,7 @@ SMALL, SPECK = 0.45, 0.1
 NEXT_TO = 1.0  # what is this near to it is a part of it
 
 
-def merge(old: list[Found], new: list[Found]) -> list[Found]:
+def merge(old: list[Detection], new: list[Detection]) -> list[Detection]:
     """Where two views have found the same ink, the better finding is kept."""
     beaten = set()
     if old and new:
@@ -29,14 +29,14 @@ def merge(old: list[Found], new: list[Found]) -> list[Found]:
     return [one for one in old + new if one not in beaten]
 
 
-def _loser(small: Found, large: Found) -> Found:
+def _loser(small: Detection, large: Detection) -> Detection:
     """From too close, the loop of a 9 is a 0. From too far, a small 3 is a point."""
     if large.label in SMALL_SIGNS and small.label in "23456789" and small.clarity > CLEAR:
         return large
     return small if large.clarity > CLEAR * small.clarity else large
 
 
-def without_ghosts(characters: list[Found]) -> list[Found]:
+def without_clutter(characters: list[Detection]) -> list[Detection]:
     """What is unlike the main writing may be a smear, or show through from behind.
 
     It is read if it is clear on the whole. Otherwise it only raises a doubt, or not even that.
@@ -54,7 +54,7 @@ def without_ghosts(characters: list[Found]) -> list[Found]:
     for one in tall:
         if one.label == SYMBOL and one.presence < CLEAR:  # as where two ruled lines cross
             one.presence = LIKELY
-    read: set[Found] = set()
+    read: set[Detection] = set()
     for group in (pale, [one for one in other_sizes if one not in pale]):
         if group and np.mean([one.clarity * (one.label != SYMBOL) for one in group]) > CLEAR:
             read.update(group)
@@ -62,7 +62,7 @@ def without_ghosts(characters: list[Found]) -> list[Found]:
             for one in group:
                 one.presence = LIKELY
 
-    def is_nothing(one: Found) -> bool:
+    def is_nothing(one: Detection) -> bool:
         is_ghost = one.contrast < GHOST * contrast and one.clarity < CLEAR
         is_speck = one.size < SPECK * size and one.presence <= LIKELY
         return bool((is_ghost and one.label not in SMALL_SIGNS) or is_speck)
@@ -70,7 +70,7 @@ def without_ghosts(characters: list[Found]) -> list[Found]:
     return [one for one in characters if one in read or not is_nothing(one)]
 
 
-def _box_overlaps(some: list[Found], others: list[Found]) -> np.ndarray:
+def _box_overlaps(some: list[Detection], others: list[Detection]) -> np.ndarray:
     """The area that each two boxes share, as a share of the smaller one."""
     a, b = np.array([[one.box] for one in some]), np.array([one.box for one in others])
     shared = np.minimum(a[..., 2:], b[:, 2:]) - np.maximum(a[..., :2], b[:, :2])
@@ -78,7 +78,7 @@ def _box_overlaps(some: list[Found], others: list[Found]) -> np.ndarray:
     return shared.clip(0).prod(axis=-1) / np.minimum(*areas)
 
 
-def _lies_on(small: Found, large: Found) -> bool:
+def _lies_on(small: Detection, large: Detection) -> bool:
     """Whether the large character has ink inside the small one's box."""
     if not large.ink.any():
         return True

@@ -13,6 +13,7 @@ from mnist_cnn.finder.labels import LABELS
 FAINTEST = 0.018  # contrast below this is not amplified, because it is only grain
 RARE = -4.0  # the outputs start at this logit, because most of a picture is empty
 AVERAGE_DECAY = 0.98
+YES_OR_NO = ("centres", "writing", "dividers", "ink")  # these maps hold logits
 
 
 class Maps(NamedTuple):
@@ -28,7 +29,7 @@ class Maps(NamedTuple):
 
 
 def network(picture: tf.Tensor, training: bool) -> Maps:
-    """From grey pictures of [n, h, w] to maps. Those that say yes or no hold logits."""
+    """From grey pictures of [n, h, w] to maps."""
 
     def layer(name: str, x: tf.Tensor, filters: int, size: int = 3, stride: int = 1) -> tf.Tensor:
         with tf.variable_scope(name):
@@ -69,9 +70,8 @@ def local_contrast(grey: tf.Tensor) -> tf.Tensor:
 
     def local_mean(x: tf.Tensor) -> tf.Tensor:  # over 40x40 pixels
         blocks = tf.nn.avg_pool(tf.nn.avg_pool(x, 8, 8, "VALID"), 5, 1, "SAME")
-        return tf.raw_ops.ResizeBilinear(
-            images=blocks, size=tf.shape(x)[1:3], half_pixel_centers=True
-        )
+        size = tf.shape(x)[1:3]
+        return tf.raw_ops.ResizeBilinear(images=blocks, size=size, half_pixel_centers=True)
 
     difference = grey - local_mean(grey)
     deviation = tf.sqrt(local_mean(tf.square(difference)))

@@ -1,6 +1,7 @@
 """Running the trained finder: one graph, one session, and pictures of any size."""
 
 from collections import defaultdict
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.finder.labels import BEST_SIZE
-from mnist_cnn.finder.network import Maps, network
+from mnist_cnn.finder.network import YES_OR_NO, Maps, network
 from mnist_cnn.networks.sessions import open_session
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -26,15 +27,9 @@ class Finder:
             self.picture = tf.placeholder(tf.float32, [None, None, None])
             with tf.variable_scope("", custom_getter=as_constant):  # in place of each variable
                 logits = network(self.picture, training=False)
-            self.maps = Maps(
-                centres=tf.sigmoid(logits.centres),
-                labels=logits.labels,  # softmax is left for the few cells that need it
-                writing=tf.sigmoid(logits.writing),
-                size=BEST_SIZE * tf.exp(logits.size),
-                dividers=tf.sigmoid(logits.dividers),
-                offsets=logits.offsets,
-                ink=tf.sigmoid(logits.ink),
-            )
+            # The labels' softmax is left for the few cells that need it.
+            chances = {name: tf.sigmoid(getattr(logits, name)) for name in YES_OR_NO}
+            self.maps = logits._replace(size=BEST_SIZE * tf.exp(logits.size), **chances)
         self.session = open_session(graph)
 
     def run(self, pictures: list[np.ndarray]) -> list[Maps]:
@@ -63,7 +58,10 @@ class Finder:
                     whole.append(np.empty(shape, np.float32))
                 kept = part[:, (top - y) // stride :, (left - x) // stride :]
                 place = whole[at][:, top // stride :, left // stride :]
-                place[:, : kept.shape[1], : kept.shape[2]] = (
-                    kept  # the next tile covers its overlap
-                )
+                place[:, : kept.shape[1], : kept.shape[2]] = kept  # the next covers its overlap
         return Maps(*whole)
+
+
+@cache
+def included_finder() -> Finder:
+    return Finder()

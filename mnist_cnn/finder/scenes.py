@@ -10,23 +10,14 @@ from mnist_cnn.finder import camera
 from mnist_cnn.finder.glyphs import LEVELS_PER_PIXEL, UNIT, Glyphs
 from mnist_cnn.finder.hand import Character
 from mnist_cnn.finder.labels import READABLE, SMALL_SIGNS, SMALLEST_NOTICED, UNREADABLE
-from mnist_cnn.finder.layouts import (
-    LAYOUTS,
-    Path,
-    Sheet,
-    fraction,
-    one_character,
-    one_number,
-    scroll_bar,
-    two_sizes,
-)
+from mnist_cnn.finder.layouts import LAYOUTS, SMALL_LAYOUTS, TIGHT_LAYOUTS, Polyline, Sheet
 from mnist_cnn.finder.texts import Dice
 from mnist_cnn.handwriting.ink import border_level
 
 CLEAN_PEN = 0.1  # of a digit's height. The clean ink is never thinner, as MNIST's hardly is
 
 
-class Truth(NamedTuple):
+class Annotation(NamedTuple):
     """One character of a scene. Lengths are in pixels."""
 
     label: str
@@ -43,7 +34,7 @@ class Truth(NamedTuple):
 class Scene:
     picture: np.ndarray  # [height, width]
     dividers: np.ndarray
-    characters: list[Truth] = field(default_factory=list)
+    characters: list[Annotation] = field(default_factory=list)
 
 
 def make_scene(glyphs: Glyphs, shape: tuple[int, int], dice: Dice) -> Scene:
@@ -51,9 +42,9 @@ def make_scene(glyphs: Glyphs, shape: tuple[int, int], dice: Dice) -> Scene:
     size = _choose_size(dice)
     tilt = dice.pick([0, 0, dice.normal(0.05), dice.normal(0.05), dice.normal(0.1)])
     page = Sheet(glyphs, dice, width / size, height / size)
-    layout = dice.pick(LAYOUTS)
+    layout = dice.weighted(TIGHT_LAYOUTS | LAYOUTS)
     if height == width < 2 * READABLE[1] and dice.chance(0.7):
-        layout = dice.pick([one_character] * 5 + [one_number, two_sizes])
+        layout = dice.weighted(SMALL_LAYOUTS)
     layout(page)
     if len(page.characters) > 2 and dice.chance(0.1):
         tilt = dice.between(-0.7, 0.7)
@@ -62,21 +53,21 @@ def make_scene(glyphs: Glyphs, shape: tuple[int, int], dice: Dice) -> Scene:
     matrix = size * _rotation(tilt)
     room = np.abs([width, height] - size * np.array([3, 1.2])) / 8 + 2
     origin = np.array([width, height]) / 2 + room * dice.rng.uniform(-1, 1, 2)
-    ink, truths = np.zeros(shape, np.float32), []
+    ink, annotations = np.zeros(shape, np.float32), []
     for character in page.characters:
-        if truth := _draw_character(ink, character, matrix, origin):
-            truths.append(truth)
+        if annotation := _draw_character(ink, character, matrix, origin):
+            annotations.append(annotation)
     nib = dice.spread(0.5, 4.5) * (size / 30) ** 0.5
     dividers = _draw_paths(shape, page.dividers, matrix, origin, nib)
     lines = np.maximum(dividers, _draw_paths(shape, page.lines, matrix, origin, nib))
     if dice.chance(0.03):  # nothing but writing on the back of the page
-        ink, lines, truths = np.zeros_like(ink), camera.from_behind(ink, dice) / 3, []
+        ink, lines, annotations = np.zeros_like(ink), camera.from_behind(ink, dice) / 3, []
         dividers = np.zeros_like(ink)
-    scene = Scene(camera.photograph(ink, lines, size, dice), dividers, truths)
+    scene = Scene(camera.photograph(ink, lines, size, dice), dividers, annotations)
 
-    if not truths and dice.chance(0.7):
+    if not annotations and dice.chance(0.7):
         return scene
-    is_tight = layout in (one_character, one_number, two_sizes, scroll_bar, fraction)
+    is_tight = layout in TIGHT_LAYOUTS
     if dice.chance(0.18):
         _lay_on_a_desk(scene, size, tilt, dice)
     if dice.chance(0.55 if is_tight else 0.25):
@@ -96,7 +87,7 @@ def _choose_size(dice: Dice) -> float:
 
 def _draw_character(
     ink: np.ndarray, character: Character, matrix: np.ndarray, origin: np.ndarray
-) -> Truth | None:
+) -> Annotation | None:
     glyph, scale = character.glyph, float(np.hypot(*matrix[0]))
     size, centre = scale * character.size, origin + matrix @ [character.x, character.y]
     stretch = np.array([[character.width, 0], [0, character.height]])
@@ -106,7 +97,8 @@ def _draw_character(
     half = abs(forward) @ [glyph.width, glyph.height] * UNIT / 2 + 0.14 * size + 1
     left, top = np.maximum(centre - half, 0).astype(int)
     right, bottom = np.minimum(centre + half + 1, ink.shape[::-1]).astype(int)
-    if right <= left or bottom <= top:
+    width, height = right - left, bottom - top
+    if width <= 0 or height <= 0:
         return None
 
     # Look up each of the window's pixels in the glyph, and measure how far off its skeleton is.
@@ -115,15 +107,14 @@ def _draw_character(
 
     def sampled(levels: np.ndarray, outside: int) -> np.ndarray:
         how = Image.Transform.AFFINE, affine.ravel().tolist(), Image.Resampling.BILINEAR
-        picture = Image.fromarray(levels).transform(
-            (right - left, bottom - top), *how, fillcolor=outside
-        )
+        picture = Image.fromarray(levels).transform((width, height), *how, fillcolor=outside)
         return np.asarray(picture, np.float32)
 
     if character.label in SMALL_SIGNS:  # a glyph that is shrunk so much has no room for its pen
-        distance = _distance_by_search(
-            glyph.distance, forward, [left, top] - centre, right - left, bottom - top
-        )
+        skeleton = np.argwhere(glyph.distance == 0)[:, ::-1] + 0.5 - glyph_half
+        x, y = (skeleton @ forward.T + centre - 0.5).T.astype(np.float32)
+        rows, columns = np.ogrid[top:bottom, left:right]
+        distance = np.hypot(columns[..., None] - x, rows[..., None] - y).min(axis=2)
     else:
         zoom = scale * np.sqrt(character.width * character.height) / UNIT
         distance = sampled(glyph.distance, 255) * np.float32(zoom / LEVELS_PER_PIXEL)
@@ -138,23 +129,15 @@ def _draw_character(
     body = 2 * half - 0.28 * size
     seen = np.minimum(centre + body / 2, ink.shape[::-1]) - (centre - body / 2).clip(0)
     visible = float((seen.clip(0) / body).prod())
-    return Truth(character.label, centre[0], centre[1], size, window, clean, distance, visible)
-
-
-def _distance_by_search(
-    glyph_distance: np.ndarray, forward: np.ndarray, corner: np.ndarray, width: int, height: int
-) -> np.ndarray:
-    """From each pixel of a window to the nearest point of a glyph's skeleton."""
-    skeleton = (
-        np.argwhere(glyph_distance == 0)[:, ::-1] + 0.5 - np.array(glyph_distance.shape[::-1]) / 2
-    )
-    x, y = (forward @ skeleton.T - corner[:, None] - 0.5).astype(np.float32)
-    down, across = np.ogrid[:height, :width]
-    return np.sqrt(((across[..., None] - x) ** 2 + (down[..., None] - y) ** 2).min(axis=2))
+    return Annotation(character.label, centre[0], centre[1], size, window, clean, distance, visible)
 
 
 def _draw_paths(
-    shape: tuple[int, int], paths: list[Path], matrix: np.ndarray, origin: np.ndarray, nib: float
+    shape: tuple[int, int],
+    paths: list[Polyline],
+    matrix: np.ndarray,
+    origin: np.ndarray,
+    nib: float,
 ) -> np.ndarray:
     if not paths:
         return np.zeros(shape, np.float32)
@@ -165,7 +148,7 @@ def _draw_paths(
     return camera.as_levels(picture.reduce(3))
 
 
-def _around(characters: list[Truth], shape: tuple[int, ...], dice: Dice) -> np.ndarray:
+def _around(characters: list[Annotation], shape: tuple[int, ...], dice: Dice) -> np.ndarray:
     """Left, top, right and bottom. In an empty scene, any place will do."""
     inked = np.zeros(shape, bool)
     for one in characters:

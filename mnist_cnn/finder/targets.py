@@ -14,7 +14,7 @@ from mnist_cnn.finder.labels import (
     STRIDE,
     UNREADABLE,
 )
-from mnist_cnn.finder.scenes import Scene, Truth, make_scene
+from mnist_cnn.finder.scenes import Annotation, Scene, make_scene
 from mnist_cnn.finder.texts import Dice
 
 Targets = dict[str, np.ndarray]
@@ -71,7 +71,7 @@ def targets_of(scene: Scene) -> Targets:
     return {name: values.astype(np.float32) for name, values in maps.items()}
 
 
-def _mark_centres(maps: Targets, characters: list[Truth]) -> None:
+def _mark_centres(maps: Targets, characters: list[Annotation]) -> None:
     """A centre is shared among the four cells around it, so that they add up to 1."""
     rows, columns = maps["labels"].shape
     x, y = np.array([[one.x, one.y] for one in characters]).T / STRIDE - 0.5
@@ -89,7 +89,7 @@ def _mark_centres(maps: Targets, characters: list[Truth]) -> None:
     maps["labels_weight"] = np.where(distance < NEAR, weights, distance > FAR)
 
 
-def _mark_ink(maps: Targets, characters: list[Truth]) -> None:
+def _mark_ink(maps: Targets, characters: list[Annotation]) -> None:
     """Where two characters overlap, a pixel belongs to the one whose skeleton is nearer."""
     ink = maps["ink"]
     nearest, owner = np.full(ink.shape, np.inf), np.zeros(ink.shape, int)

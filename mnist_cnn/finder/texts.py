@@ -22,9 +22,7 @@ SYMBOLS = (
     "αβγδελμπσφψωΔΓΛΣΦΨΩ√∞♥□△☆✓→←↑↓",
     CHINESE[1:],
 )
-FORM_WORDS = (
-    "ID ID No No Nr Name Date Total Score Mark Quiz Lab Exam Sum Age Tel Qty Class kg cm".split()
-)
+FORM_WORDS = "ID ID No No Nr Name Date Total Score Mark Quiz Lab Exam Sum Age Tel Qty Class kg cm"
 PATTERNS = {  # each with its weight. N is a number of one or more digits
     **{"N": 60, "N.N": 18, "N,N": 5, "-N": 4, "-N.N": 3, "N-N": 1},
     **{"N/N": 4, "##/##/##": 1, "N:##": 4, "N*N": 2, "*": 4, "N*": 1},
@@ -54,9 +52,12 @@ class Dice:
     def pick(self, items: Sequence[Item]) -> Item:
         return items[self.whole(0, len(items) - 1)]
 
+    def weighted(self, weights: dict[Item, int]) -> Item:
+        return self.pick([item for item, weight in weights.items() for _ in range(weight)])
+
 
 def number(dice: Dice, longest: int = 6) -> str:
-    pattern = dice.pick([pattern for pattern, weight in PATTERNS.items() for _ in range(weight)])
+    pattern = dice.weighted(PATTERNS)
     longest = longest if pattern == "N" else min(longest, 3)
     return re.sub("N", lambda _: ANY_DIGIT * dice.whole(1, longest), pattern)
 
@@ -65,10 +66,9 @@ def word(dice: Dice) -> str:
     """A whole real word, so that its neighbours tell an l from a 1."""
     if dice.chance(0.15):
         return "".join(dice.pick(CHINESE) for _ in range(dice.whole(2, 4)))
-    text = dice.pick(FORM_WORDS if dice.chance(0.3) else _english())
-    return dice.pick([text, text, text.title(), text.title(), text.upper()]) + dice.pick(
-        ["", "", "", "", "", ":", "."]
-    )
+    text = dice.pick(FORM_WORDS.split() if dice.chance(0.3) else _english())
+    text = dice.pick([text, text, text.title(), text.title(), text.upper()])
+    return text + dice.weighted({"": 5, ":": 1, ".": 1})
 
 
 @cache

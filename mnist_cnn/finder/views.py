@@ -7,11 +7,14 @@ import numpy as np
 from PIL import Image, ImageChops
 from scipy import ndimage
 
-from mnist_cnn.finder.labels import COARSEST_STRIDE
+from mnist_cnn.errors import InputError
+from mnist_cnn.finder.labels import BEST_SIZE, COARSEST_STRIDE, STRIDE
 from mnist_cnn.handwriting.ink import border_level, to_grey
 from mnist_cnn.pictures import Source, open_picture
 
-Region = tuple[float, float, float, float]  # left, top, right, bottom, in the picture's pixels
+Region = np.ndarray  # left, top, right, bottom, in the picture's pixels
+FIRST_PIXELS = 100_000  # at most, in the first view and in the pyramid that follows it
+MOST_ENLARGED = 4
 MARGIN = 4  # pixels of paper that are added around a view
 NARROWEST = 110  # pixels; the finder has not seen tall scenes that are narrower
 NOTICEABLE = 10  # grey levels from a plain background
@@ -34,16 +37,20 @@ class Picture:
 
     def __init__(self, source: Source) -> None:
         self.source, self.image = source, open_picture(source)
-        self.has_more_pages: bool = self.image.info["has_more_pages"]
-        self.width, self.height = (round(side * self._shrunk) for side in self.image.size)
+        self.size: tuple[int, int] = self.image.info["full_size"]
+        self.pixels = self.image.width * self.image.height  # that it holds in memory
         self.contrast = 0.0  # of the darkest ink on a plain background
         self.content, self.is_plain = self._find_content()
+        # The content at the best size. For a drawing of one line, no other view is needed.
+        height = self.content[3] - self.content[1]
+        scale = min(BEST_SIZE / height, MOST_ENLARGED, scale_for(FIRST_PIXELS, self.content))
+        self.first_view = self.view(self.content, STRIDE / scale, scale)
 
-    def view(self, region: Region, scale: float) -> View:
-        left, top = max(region[0], 0), max(region[1], 0)
-        right, bottom = min(region[2], self.width), min(region[3], self.height)
+    def view(self, region: Region, margin: float, scale: float) -> View:
+        left, top = np.maximum(region[:2] - margin, 0)
+        right, bottom = np.minimum(region[2:] + margin, self.size)
         if self._shrunk > 1 and scale * self._shrunk > BLURRY:
-            least = math.ceil(scale * min(self.width, self.height))
+            least = math.ceil(scale * min(self.size))
             self.image = open_picture(self.source, least)
         width, height = (max(1, round(side * scale)) for side in (right - left, bottom - top))
         box = np.minimum(np.array([left, top, right, bottom]) / self._shrunk, 2 * self.image.size)
@@ -64,20 +71,24 @@ class Picture:
     def _shrunk(self) -> float:
         return self.image.info["shrunk"]
 
-    def _find_content(self) -> tuple[Region | None, bool]:
+    def _find_content(self) -> tuple[Region, bool]:
         """A drawing has a plain background, which need not be searched. A photo has none."""
         image = self.image
         corners: list[Any] = [image.getpixel((x, y)) for x in (0, -1) for y in (0, -1)]
         if np.ptp(corners, axis=0).max() >= NOTICEABLE // 2:
-            return (0, 0, self.width, self.height), False
+            return np.array([0, 0, *self.size]), False
         changes = ImageChops.difference(image, Image.new(image.mode, image.size, corners[0]))
         is_changed = [0] * NOTICEABLE + [255] * (256 - NOTICEABLE)
         box = changes.point(is_changed * len(image.mode)).getbbox()
         if box is None:
-            return None, True
+            raise InputError("no ink found")
         self.contrast = np.max(changes.getextrema()) / 255
-        left, top, right, bottom = (side * self._shrunk for side in box)
-        return (left, top, right, bottom), True
+        return np.array(box) * self._shrunk, True
+
+
+def scale_for(pixels: int, region: Region) -> float:
+    """The scale at which a region has so many pixels."""
+    return math.sqrt(pixels / np.prod(region[2:] - region[:2]))
 
 
 def _padded(side: int) -> int:

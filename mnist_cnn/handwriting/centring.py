@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from mnist_cnn.handwriting.mass import centre_of_mass
+from mnist_cnn.by_hand import centre_of_mass
 from mnist_cnn.handwriting.splitting import TOUCHING, Mark
 
 # Stroke width as a share of the digit's size. Nearly all of MNIST lies between the outer two.

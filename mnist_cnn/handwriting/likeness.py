@@ -7,14 +7,20 @@ that it was taught, and is sure of a new shape only if that looks like one of th
 import numpy as np
 from scipy import ndimage
 
+Thumbnails = dict[str, list[str]]  # each is 14x14 grey levels, written as hexadecimal digits
 MOST_REMEMBERED = 40  # of each class
 BLUR = 1.3  # pixels, so that strokes need not coincide
 ALIKE = 0.85  # the correlation of two thumbnails
 
 
-def thumbnail(image: np.ndarray) -> str:
-    """From [28, 28, 1] to 14x14 grey levels, with a hexadecimal digit for each."""
-    return "".join(f"{level:x}" for level in _blurred(image).astype(int) // 16)
+def with_thumbnails(taught: Thumbnails, names: list[str], images: np.ndarray) -> Thumbnails:
+    """Add some images of [28, 28, 1], each under the name of its class. The newest come first."""
+    taught = dict(taught)
+    for name in dict.fromkeys(names):
+        newest = images[np.equal(names, name)][-MOST_REMEMBERED:]
+        new = ["".join(f"{int(level) // 16:x}" for level in _blurred(one)) for one in newest]
+        taught[name] = list(dict.fromkeys(new + taught.get(name, [])))[:MOST_REMEMBERED]
+    return taught
 
 
 def looks_like(image: np.ndarray, thumbnails: list[str]) -> bool:

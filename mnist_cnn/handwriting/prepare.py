@@ -5,15 +5,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from mnist_cnn.errors import InputError
+from mnist_cnn.errors import InputError, errors_in
 from mnist_cnn.handwriting.centring import centre, cut_out, even_stroke, stroke_width
-from mnist_cnn.handwriting.ink import (
-    dark_on_light,
-    even_contrast,
-    has_light_ink,
-    remove_paper,
-    to_grey,
-)
+from mnist_cnn.handwriting.ink import dark_on_light, even_contrast, remove_paper, to_grey
 from mnist_cnn.handwriting.splitting import split, together
 from mnist_cnn.pictures import Source, open_picture
 
@@ -38,16 +32,15 @@ def one_character(source: Source, is_digit: bool = False) -> np.ndarray:
 
 def load_digit(path: str | Path) -> np.ndarray:
     """A picture of one digit as the lecture's network takes it: 784 numbers from 0 to 1."""
-    try:
+    with errors_in(path):
         return one_character(path, is_digit=True).ravel() / np.float32(255)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 def pen_of(picture: Image.Image) -> tuple[bool, float]:
     """Whether its ink is lighter than its paper, and its strokes' width in pixels, or 0."""
     shrunk = max(picture.size) // LONGEST_SIDE + 1
     grey = to_grey(picture.reduce(shrunk))
-    ink = even_contrast(remove_paper(dark_on_light(grey)))
+    dark = dark_on_light(grey)
+    ink = even_contrast(remove_paper(dark))
     width = min(shrunk * stroke_width(ink), min(picture.size) * WIDEST_PEN)
-    return has_light_ink(grey), max(width, 1.5) if ink.any() else 0.0
+    return dark is not grey, max(width, 1.5) if ink.any() else 0.0

@@ -1,1 +1,1 @@
-"""One short file for each network. Start with lecture.py."""
+"""A short file for each network, and what builds and runs them. Start with lecture.py."""

@@ -1,43 +1,60 @@
-"""A network's layers in words, from its graph, so that any two networks can be compared."""
+"""Reading a network from its graph, so that any network can be drawn, checked and compared."""
 
 import hashlib
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import tensorflow.compat.v1 as tf
 
+from mnist_cnn.by_hand import same_padding
 from mnist_cnn.networks.model import Layer, Model
-from mnist_cnn.networks.walking import has_a_row_per_picture, operations_for
 
-PLUMBING = (
-    "Identity",
-    "IdentityN",
-    "ReadVariableOp",
-    "Placeholder",
-    "PlaceholderWithDefault",
-    "Reshape",
-    "Shape",
+Node = TypeVar("Node")
+NO_ARITHMETIC = (
+    "Identity IdentityN ReadVariableOp Placeholder PlaceholderWithDefault Reshape Shape".split()
 )
-TELLING = ("strides", "ksize", "padding", "alpha", "dilations", "depth_radius", "bias", "beta")
+ATTRIBUTES = ("alpha", "beta", "bias", "depth_radius", "dilations", "ksize", "padding", "strides")
 
 
 class Convolution(NamedTuple):
     tensors: dict[str, tf.Tensor]  # its input, kernels and biases
-    stride: int
-    is_padded: bool
+    layout: dict[str, Any]  # its stride, and the zeros that pad it above and on the left
+
+
+def ancestors(ends: Iterable[Node], inputs_of: Callable[[Node], Iterable[Node]]) -> set[Node]:
+    """Follow a graph back from some results to all that they are computed from."""
+    found, waiting = set(), list(ends)
+    while waiting:
+        if (node := waiting.pop()) not in found:
+            found.add(node)
+            waiting += inputs_of(node)
+    return found
+
+
+def operations_for(end: tf.Operation) -> list[tf.Operation]:
+    """The same for one operation, in the order in which they were made."""
+    needed = ancestors([end], lambda one: [tensor.op for tensor in one.inputs] + one.control_inputs)
+    return [operation for operation in end.graph.get_operations() if operation in needed]
+
+
+def activations(model: Model) -> list[tf.Tensor]:
+    """Every tensor on the way to the scores that has a row for each picture."""
+    tensors = [tensor for one in operations_for(model.logits.op) for tensor in one.outputs]
+    return [t for t in tensors if t.dtype == tf.float32 and t.shape.rank and t.shape[0] is None]
 
 
 def first_convolution(model: Model) -> Convolution | None:
     """The first named layer's, if that is one convolution with biases."""
     operations = operations_for(model.layers[0].output.op) if model.layers else []
-    convolutions = [operation for operation in operations if operation.type == "Conv2D"]
-    additions = [operation for operation in operations if operation.type == "BiasAdd"]
-    if len(convolutions) != 1 or len(additions) != 1:
+    found = [operation for operation in operations if operation.type in ("Conv2D", "BiasAdd")]
+    if [operation.type for operation in found] != ["Conv2D", "BiasAdd"]:
         return None
-    (sums,), (addition,) = convolutions, additions
-    tensors = {"input": sums.inputs[0], "kernels": sums.inputs[1], "biases": addition.inputs[1]}
-    return Convolution(tensors, sums.get_attr("strides")[1], sums.get_attr("padding") == b"SAME")
+    (image, kernels), (_, biases) = found[0].inputs, found[1].inputs
+    stride, is_padded = found[0].get_attr("strides")[1], found[0].get_attr("padding") == b"SAME"
+    zeros = [same_padding(side, kernels.shape[0], stride)[0] for side in image.shape[1:3]]
+    layout = {"stride": stride, "padding": zeros if is_padded else [0, 0]}
+    return Convolution({"input": image, "kernels": kernels, "biases": biases}, layout)
 
 
 def first_weights(model: Model, session: tf.Session, most: int = 32) -> np.ndarray | None:
@@ -49,33 +66,29 @@ def first_weights(model: Model, session: tf.Session, most: int = 32) -> np.ndarr
 
 
 def layers_of(model: Model) -> list[Layer]:
-    """Its named layers or, if it has none, each result that has a new shape."""
-    if model.layers:
-        return model.layers
-    layers, shape = [], model.image.shape[1:]
-    for operation in operations_for(model.logits.op):
-        for tensor in filter(has_a_row_per_picture, operation.outputs):
-            if tensor.shape[1:] != shape and operation.type != "Placeholder":
-                layers.append(Layer(operation.type, tensor, 0))
-                shape = tensor.shape[1:]
+    """The input and the named layers or, if none has a name, each result with a new shape."""
+    layers = [Layer("input", model.image, 0), *model.layers]
+    for tensor in [] if model.layers else activations(model):
+        if tensor.shape[1:] != layers[-1].output.shape[1:] and tensor is not model.x:
+            layers.append(Layer(tensor.op.type, tensor, 0))
     return layers
 
 
 def steps_of_each_layer(model: Model) -> dict[str, list[str]]:
-    """Such as conv1: weights 5x5x1x32, Conv2D, strides 1x1x1x1, padding SAME, … Relu."""
+    """Such as conv1: weights 5x5x1x32, Conv2D, padding SAME, strides 1x1x1x1, … Relu."""
     done, result = set(operations_for(model.image.op)), {}
     ends = {layer.name: layer.output for layer in model.layers}
     for name, end in {**ends, "scores": model.logits}.items():
         own = [operation for operation in operations_for(end.op) if operation not in done]
         done.update(own)
-        if steps := [step for operation in own for step in _steps(operation)]:
+        if steps := [step for operation in own for step in _in_words(operation)]:
             result[name] = steps
     return result
 
 
 def fingerprint_of(model: Model) -> str:
     """This also covers what a stored graph leaves out, such as initialisers and regularisers."""
-    steps = [step for operation in model.graph.get_operations() for step in _steps(operation)]
+    steps = [step for operation in model.graph.get_operations() for step in _in_words(operation)]
     return hashlib.sha256(repr(steps).encode()).hexdigest()[:16]
 
 
@@ -83,28 +96,22 @@ def has_maps(shape: Sequence[int]) -> bool:
     return len(shape) == 3 and shape[0] * shape[1] > 1
 
 
-def as_size(shape: Any) -> str:
-    return "x".join(map(str, np.ravel(shape)))
-
-
-def _steps(operation: tf.Operation) -> list[str]:
+def _in_words(operation: tf.Operation) -> list[str]:
+    is_dropout = "dropout/" in operation.name
     if operation.type == "VarHandleOp":
         shape = [side.size for side in operation.get_attr("shape").dim]
-        return [f"{operation.name.rpartition('/')[2]} {as_size(shape)}"]
+        return [f"{operation.name.rpartition('/')[2]} {_as_text(shape)}"]
     if operation.type == "Const":
         value = tf.make_ndarray(operation.get_attr("value"))
-        is_for_plumbing = all(user.type in PLUMBING for user in operation.outputs[0].consumers())
-        if is_for_plumbing or (
-            "dropout/" in operation.name and value.size == 1 and value in (0, 1)
-        ):
+        is_a_shape = all(user.type in NO_ARITHMETIC for user in operation.outputs[0].consumers())
+        if is_a_shape or (is_dropout and value.size == 1 and value in (0, 1)):
             return []
-        return [as_size(value) if value.size <= 8 else f"constants that add up to {value.sum():g}"]
-    if "dropout/" in operation.name:
+        return [_as_text(value) if value.size <= 8 else f"constants that add up to {value.sum():g}"]
+    if is_dropout or operation.type in NO_ARITHMETIC:
         return ["dropout"] if operation.type == "RandomUniform" else []
-    if operation.type in PLUMBING:
-        return []
-    steps = [operation.type]
-    for name in sorted(set(TELLING) & set(operation.node_def.attr)):
-        value = operation.get_attr(name)
-        steps.append(f"{name} {value.decode() if isinstance(value, bytes) else as_size(value)}")
-    return steps
+    names = [name for name in ATTRIBUTES if name in operation.node_def.attr]
+    return [operation.type, *(f"{name} {_as_text(operation.get_attr(name))}" for name in names)]
+
+
+def _as_text(value: Any) -> str:
+    return value.decode() if isinstance(value, bytes) else "x".join(map(str, np.ravel(value)))

@@ -9,6 +9,7 @@ import tensorflow.compat.v1 as tf
 from mnist_cnn.data.dataset import Examples, as_rows
 from mnist_cnn.networks.design import Design
 from mnist_cnn.networks.layers import LAYERS
+from mnist_cnn.networks.sessions import Weights, fill, open_session
 from mnist_cnn.networks.source import Network, network_of
 
 
@@ -27,6 +28,17 @@ def he_initializer(shape: list[int], **_: object) -> tf.Tensor:
     return tf.zeros(shape) if len(shape) == 1 else tf.variance_scaling_initializer(2.0)(shape)
 
 
+@tf.RegisterGradient("QuickMatMul")
+def matmul_gradients(matmul: tf.Operation, gradient: tf.Tensor) -> list[tf.Tensor]:
+    """The usual formula transposes the weights. Transposing the batch takes a third of the time."""
+    x, weights = matmul.inputs
+    flip_x, flip_weights = matmul.get_attr("transpose_a"), matmul.get_attr("transpose_b")
+    for_x = tf.matmul(weights, gradient, flip_weights, transpose_b=True)  # [inputs, n]
+    for_weights = tf.matmul(x, gradient, not flip_x)  # [inputs, units]
+    for_weights = tf.transpose(for_weights) if flip_weights else for_weights
+    return [for_x if flip_x else tf.transpose(for_x), for_weights]
+
+
 class Model:
     def __init__(
         self, design: Design, he_init: bool = True, seed: int = 0, network: Network | None = None
@@ -41,7 +53,8 @@ class Model:
             self.keep_prob = tf.placeholder(tf.float32, [], name="keep_prob")
             self.training = tf.placeholder_with_default(False, [], name="training")
             self.image = tf.reshape(self.x, [-1, *design.shape], name="image")
-            self.logits = network(self.image, len(design.classes), self.keep_prob)  # [n, classes]
+            with self.graph.gradient_override_map({"MatMul": "QuickMatMul"}):
+                self.logits = network(self.image, len(design.classes), self.keep_prob)
 
             self.variables = {v.op.name: v for v in tf.global_variables()}
             self.layers = [
@@ -49,6 +62,12 @@ class Model:
                 for name, output in tf.get_collection(LAYERS)
             ]
             self.parameters = _count(tf.trainable_variables())
+
+    def open_session(self, weights: Weights) -> tf.Session:
+        """A session for predicting, in float32."""
+        session = open_session(self.graph)
+        fill(session, self.variables, weights)
+        return session
 
     def run(self, session: tf.Session, fetches: Any, images: np.ndarray) -> Any:
         """Feed some pictures, with dropout off. One picture gives two rows of results."""

@@ -9,8 +9,6 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import write_whole
 
@@ -22,14 +20,14 @@ PATIENCE = 600  # seconds
 
 
 def runtime_files() -> dict[str, bytes]:
+    from platformdirs import user_cache_path  # it comes with the extra
+
     cached = user_cache_path("mnist-cnn", appauthor=False) / PACKAGE
     content = cached.read_bytes() if cached.is_file() else b""
     if hashlib.sha256(content).hexdigest() != SHA256:
         content = _download()
         if hashlib.sha256(content).hexdigest() != SHA256:
-            raise InputError(
-                f"npm gave another {PACKAGE} than the one we checked, so it is not used"
-            )
+            raise InputError(f"npm gave another {PACKAGE} than the one we checked")
         cached.parent.mkdir(parents=True, exist_ok=True)
         write_whole(cached, content)
 
@@ -47,16 +45,11 @@ def _download() -> bytes:
     """npm knows the user's mirror and proxy. `pack` only downloads, and runs nothing."""
     npm = shutil.which("npm") or shutil.which("npm", path=sysconfig.get_path("scripts"))
     if not npm:
-        raise InputError(
-            'a page needs npm. In the project\'s folder, run: python -m pip install ".[web]"'
-        )
+        raise InputError('a page needs npm. In the project, run: python -m pip install ".[web]"')
     command = [npm, "pack", f"onnxruntime-web@{VERSION}", "--ignore-scripts", "--fetch-retries=0"]
     with tempfile.TemporaryDirectory() as folder:
         try:
             subprocess.run(command, cwd=folder, capture_output=True, timeout=PATIENCE, check=True)
         except subprocess.SubprocessError as error:
-            raise InputError(
-                "the first page needs the network, to fetch ONNX Runtime Web,"
-                " and npm could not get it"
-            ) from error
+            raise InputError("the first page needs the network, for ONNX Runtime Web") from error
         return Path(folder, PACKAGE).read_bytes()

@@ -8,21 +8,18 @@ from pathlib import Path
 from string import Template
 
 from mnist_cnn.networks.describing import first_convolution, has_maps
-from mnist_cnn.pad.inside import layout_of
-from mnist_cnn.pad.runtime import VERSION
+from mnist_cnn.pad.runtime import VERSION, runtime_files
 from mnist_cnn.reading.answers import SURE
 from mnist_cnn.storage.export import as_onnx
-from mnist_cnn.storage.loading import Loaded
+from mnist_cnn.storage.loading import SavedModel
 
 STATIC = Path(__file__).with_name("static")
 SCRIPTS = ("tools", "arrays", "drawing", "inside", "centring", "shared_page")
 
 
-def as_page(loaded: Loaded, runtime: dict[str, bytes]) -> bytes:
-    record, model = loaded.checkpoint.record, loaded.model
-    layers = {
-        layer.name: layer.output for layer in model.layers if has_maps(layer.output.shape[1:])
-    }
+def as_page(saved: SavedModel) -> bytes:
+    record, model = saved.record, saved.model
+    layers = {name: output for name, output, _ in model.layers if has_maps(output.shape[1:])}
     outputs = {f"layer{number}": tensor for number, tensor in enumerate(layers.values())}
     if first := first_convolution(model):
         outputs |= {f"first_{name}": tensor for name, tensor in first.tensors.items()}
@@ -35,10 +32,10 @@ def as_page(loaded: Loaded, runtime: dict[str, bytes]) -> bytes:
         "shape": record.design.shape,
         "digits": record.design.digits,
         "layers": list(layers),
-        "first": first and layout_of(first),
+        "first": first and first.layout,
         "sure": SURE,
     }
-    files = runtime | {"model": as_onnx(loaded, outputs, is_for_a_page=True)}
+    files = runtime_files() | {"model": as_onnx(saved, outputs, compact=True)}
     page = Template(_read("shared_page.html")).substitute(
         style=_read("pad.css"),
         scripts=json.dumps({"imports": {name: _as_address(name) for name in SCRIPTS}}),

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from mnist_cnn.data.dataset import DIGITS
-from mnist_cnn.finder.decoding import Found
+from mnist_cnn.finder.decoding import Detection
 from mnist_cnn.handwriting.centring import centre, trimmed
 from mnist_cnn.handwriting.likeness import looks_like
 from mnist_cnn.reading import answers
@@ -18,7 +18,7 @@ LIKE_A_DIGIT = 0.5
 FINDERS_WEIGHT = 0.08  # so an answer is sure only if the finder gives it over half
 
 
-def cut_out(character: Found, tilt: float) -> np.ndarray:
+def cut_out(character: Detection, tilt: float) -> np.ndarray:
     """Its clean ink, upright and centred: [28, 28, 1]."""
     ink = character.ink
     if abs(tilt) > NOTICEABLE_TILT:
@@ -31,7 +31,7 @@ def was_taught(digit: Digit, record: Record) -> bool:
     return looks_like(digit.image, record.taught.get(digit.text, []))
 
 
-def with_second_opinion(digit: Digit, character: Found, record: Record) -> Digit:
+def with_second_opinion(digit: Digit, character: Detection, record: Record) -> Digit:
     """The finder may lower the confidence, or doubt that this is a digit. It changes no answer."""
     if was_taught(digit, record):
         return digit

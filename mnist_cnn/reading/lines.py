@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mnist_cnn.finder.decoding import Found
+from mnist_cnn.finder.decoding import Detection
 from mnist_cnn.finder.labels import SMALL_SIGNS
 
 TILTS = np.radians(np.arange(-40, 40.1, 0.5))
@@ -22,7 +22,7 @@ EVEN = 1.8  # a line's widest gap over its narrowest
 WIDEST_BOX = 2.8  # on a form that has a box for each digit
 
 
-def find_tilt(characters: list[Found]) -> float:
+def find_tilt(characters: list[Detection]) -> float:
     """A Hough transform: pairs of neighbours vote for the angle at which they are in line."""
     tall = [one for one in characters if one.label not in SMALL_SIGNS]
     if len(tall) < 3:
@@ -43,7 +43,7 @@ def upright(x: np.ndarray | float, y: np.ndarray | float, tilt: float) -> np.nda
     return np.array([x * np.cos(tilt) + y * np.sin(tilt), y * np.cos(tilt) - x * np.sin(tilt)])
 
 
-def find_lines(characters: list[Found]) -> list[list[Found]]:
+def find_lines(characters: list[Detection]) -> list[list[Detection]]:
     """From top to bottom, for a page that is level. Signs that are far from any are left out."""
     lines = _join_sizes(_chain([one for one in characters if one.label not in SMALL_SIGNS]))
     lines.sort(key=lambda line: np.median([one.y for one in line]))
@@ -57,9 +57,9 @@ def find_lines(characters: list[Found]) -> list[list[Found]]:
     return [sorted(line, key=lambda one: one.x) for line in lines]
 
 
-def _chain(characters: list[Found]) -> list[list[Found]]:
+def _chain(characters: list[Detection]) -> list[list[Detection]]:
     """From left to right, each character joins the line whose end it overlaps the most."""
-    chains: list[list[Found]] = []
+    chains: list[list[Detection]] = []
     ends = np.zeros((0, 2))  # for each chain, the y and the size of its last few characters
     for one in sorted(characters, key=lambda one: one.x):
         y, sizes = ends.T
@@ -76,11 +76,10 @@ def _chain(characters: list[Found]) -> list[list[Found]]:
     return chains
 
 
-def _join_sizes(lines: list[list[Found]]) -> list[list[Found]]:
+def _join_sizes(lines: list[list[Detection]]) -> list[list[Detection]]:
     """Large writing shares a line with small writing, unless it stands beside several lines."""
-    y, sizes = np.array(
-        [np.median([(one.y, one.size) for one in line], axis=0) for line in lines]
-    ).T
+    y = np.array([np.median([one.y for one in line]) for line in lines])
+    sizes = np.array([np.median([one.size for one in line]) for line in lines])
     for large in np.argsort(sizes):
         is_beside = (abs(y - y[large]) < 0.6 * sizes[large]) & (sizes < sizes[large])
         beside = [at for at in np.flatnonzero(is_beside) if lines[at]]
@@ -90,21 +89,20 @@ def _join_sizes(lines: list[list[Found]]) -> list[list[Found]]:
     return [line for line in lines if line]
 
 
-def find_dividers(line: list[Found], dividers: np.ndarray) -> list[bool]:
+def find_dividers(line: list[Detection], dividers: np.ndarray) -> list[bool]:
     """For each gap of a line, whether the side of a box or of a cell runs through it."""
     if not len(dividers):
         return [False] * (len(line) - 1)
     heights, reach = [one.y for one in line], max(one.size for one in line)
-    x, y = dividers[
-        (dividers[:, 1] > min(heights) - reach) & (dividers[:, 1] < max(heights) + reach)
-    ].T
+    is_level = (dividers[:, 1] > min(heights) - reach) & (dividers[:, 1] < max(heights) + reach)
+    x, y = dividers[is_level].T
     return [
         bool(np.any((a.x < x) & (x < b.x) & (abs(y - (a.y + b.y) / 2) < 0.6 * max(a.size, b.size))))
         for a, b in pairwise(line)
     ]
 
 
-def find_spaces(line: list[Found], is_divided: list[bool]) -> list[bool]:
+def find_spaces(line: list[Detection], is_divided: list[bool]) -> list[bool]:
     """For each gap of a line, whether one number ends there and another begins."""
     if len(line) < 2:
         return []
@@ -112,9 +110,7 @@ def find_spaces(line: list[Found], is_divided: list[bool]) -> list[bool]:
     usual = np.median(sizes)
     sizes = np.where(np.maximum(sizes / usual, usual / sizes) < ANOTHER_SIZE**0.5, usual, sizes)
     is_sign = np.array([one.label in SMALL_SIGNS for one in line])
-    widths = np.maximum(
-        [one.box[2] - one.box[0] for one in line], NARROWEST_DIGIT * sizes * ~is_sign
-    )
+    widths = np.maximum([one.width for one in line], NARROWEST_DIGIT * sizes * ~is_sign)
     units, steps = np.maximum(sizes[:-1], sizes[1:]), np.diff([one.x for one in line])
     gaps = (steps - (widths[:-1] + widths[1:]) / 2) / units
 

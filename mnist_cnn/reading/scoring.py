@@ -5,44 +5,34 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from mnist_cnn.data.dataset import Examples
 from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import SUFFIXES
-from mnist_cnn.reading.answers import Prediction
-
-if TYPE_CHECKING:
-    from mnist_cnn.reading.predictor import Predictor
+from mnist_cnn.reading.answers import Answer
+from mnist_cnn.reading.predictor import Predictor
 
 NO_ANSWER = "(none)"
 SHOWN_DIGITS = 8
 WORST = 24  # mistakes kept for the figure
 
 
-class Mistake(NamedTuple):
-    confidence: float
-    truth: str
-    answer: str
-    image: np.ndarray
-
-
 @dataclass
 class Score:
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # (truth, answer)
-    worst: list[Mistake] = field(default_factory=list)  # the most confident first
-    unreadable: dict[str, str] = field(default_factory=dict)  # file: cause. These are mistakes
-    misread: dict[str, tuple[str, str]] = field(default_factory=dict)  # file: truth, answer
-    characters: "Score | None" = None  # for numbers and pages, the same for each character
+    worst: list[tuple[float, str, str, np.ndarray]] = field(default_factory=list)  # surest first
+    unreadable: list[dict[str, str]] = field(default_factory=list)  # these count as mistakes
+    misread: list[dict[str, str]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # files that are not pictures
+    characters: "Score | None" = None  # for numbers and pages, the same for each character
 
-    def add(self, truth: str, answer: str, confidence: float, image: np.ndarray) -> None:
+    def add(self, confidence: float, truth: str, answer: str, image: np.ndarray | None) -> None:
         self.confusion[truth, answer] += 1
-        if answer != truth:
-            mistakes = [*self.worst, Mistake(confidence, truth, answer, image)]
-            self.worst = sorted(mistakes, key=lambda mistake: -mistake.confidence)[:WORST]
+        if answer != truth and image is not None:
+            self.worst.append((confidence, truth, answer, image))
+            self.worst = sorted(self.worst, key=lambda mistake: -mistake[0])[:WORST]
 
     @property
     def count(self) -> int:
@@ -50,88 +40,68 @@ class Score:
 
     @property
     def accuracy(self) -> float:
-        return (
-            sum(n for (truth, answer), n in self.confusion.items() if truth == answer) / self.count
-        )
+        right = sum(count for (truth, answer), count in self.confusion.items() if truth == answer)
+        return right / self.count
 
     def per_class(self) -> dict[str, dict[str, float | None]]:
         """Recall: how many of a class were found. Precision: how often that answer was right."""
-        truths: Counter[str] = Counter()
-        answers: Counter[str] = Counter()
-        for (truth, answer), count in sorted(self.confusion.items()):
-            truths[truth] += count
-            answers[answer] += count
+        truths = Counter(truth for truth, _ in self.confusion.elements())
+        answers = Counter(answer for _, answer in self.confusion.elements())
         result = {}
-        for name, count in truths.items():
-            right = self.confusion[name, name]
-            precision = right / answers[name] if answers[name] else None
-            result[name] = {
-                "count": count,
-                "accuracy": right / count,
-                "precision": precision,
-                "recall": right / count,
-            }
+        for name, count in sorted(truths.items()):
+            recall = self.confusion[name, name] / count
+            precision = self.confusion[name, name] / answers[name] if answers[name] else None
+            result[name] = dict(count=count, accuracy=recall, precision=precision, recall=recall)
         return result
 
 
-def score_examples(predictor: "Predictor", examples: Examples) -> Score:
+def score_examples(predictor: Predictor, examples: Examples) -> Score:
     score, names = Score(), predictor.design.classes
-    rows = predictor.probabilities(examples.images)
-    for at, row in enumerate(rows):
+    for at, row in enumerate(predictor.probabilities(examples.images)):
         truth, answer = examples.classes[examples.labels[at]], names[row.argmax()]
-        score.add(truth, answer, float(row.max()), examples.images[at])
+        score.add(float(row.max()), truth, answer, examples.images[at])
         if answer != truth and examples.files is not None:
-            score.misread[str(examples.files[at])] = truth, answer
+            score.misread.append({"file": str(examples.files[at]), "label": truth, "text": answer})
     return score
 
 
-def score_own_test(predictor: "Predictor", test: Examples) -> Score:
+def score_own_test(predictor: Predictor, test: Examples) -> Score:
     """Format 1 did not note which pictures it held out. A better score than then betrays a leak."""
-    score, record = score_examples(predictor, test), predictor.checkpoint.record
-    is_unnoted = record.data and record.held_out is None and record.test_accuracy is not None
-    if is_unnoted and score.accuracy > (record.test_accuracy or 0) + 0.002:
-        raise InputError(
-            f"{record.data} has changed, so this model's test part is no longer known;"
-            " evaluate it on pictures that it has not seen, with `data`"
-        )
+    score, record = score_examples(predictor, test), predictor.record
+    has_improved = score.accuracy > (record.test_accuracy or 1) + 0.002
+    if record.data and record.held_out is None and has_improved:
+        cure = "evaluate it on pictures that it has not seen, with `data`"
+        raise InputError(f"{record.data} has changed, so the model's test part is unknown; {cure}")
     return score
 
 
-def score_files(predictor: "Predictor", files: list[tuple[str, Path]]) -> Score:
+def score_files(predictor: Predictor, files: list[tuple[str, Path]]) -> Score:
     """Each file is read just as `predict` reads it."""
-    has_numbers = predictor.design.digits and any(
-        t not in predictor.design.classes for t, _ in files
-    )
+    design = predictor.design
+    has_numbers = design.digits and any(truth not in design.classes for truth, _ in files)
     score = Score(characters=Score() if has_numbers else None)
     results = predictor.predict_many(file for _, file in files)
     for (truth, file), result in zip(files, results, strict=True):
-        if isinstance(result, InputError) and file.suffix.lower() not in SUFFIXES:
+        if isinstance(result, Answer):
+            answer = like_label(result.text, truth) if design.digits else result.text
+            images = [digit.image for digit in result.digits[:SHOWN_DIGITS]]
+            score.add(result.confidence, truth, answer, np.hstack(images) if images else None)
+            if answer != truth:
+                score.misread.append({"file": str(file), "label": truth, "text": result.text})
+        elif file.suffix.lower() in SUFFIXES:
+            score.unreadable.append({"file": str(file), "error": str(result)})
+            score.add(0, truth, NO_ANSWER, None)
+        else:
             score.skipped.append(f"{file}: {result}")
             continue
-        if isinstance(result, InputError):
-            score.unreadable[str(file)] = str(result)
-            score.confusion[truth, NO_ANSWER] += 1
-        else:
-            answer = like_label(result.text, truth) if predictor.design.digits else result.text
-            images = [digit.image for digit in result.digits[:SHOWN_DIGITS]]
-            image = np.hstack(images or [np.zeros(predictor.design.shape)])
-            score.add(truth, answer, result.confidence, image)
-            if answer != truth:
-                score.misread[str(file)] = truth, result.text
         if score.characters:
-            _add_characters(score.characters, truth, result)
+            digits = iter(getattr(result, "digits", []))
+            for wanted, read in aligned(truth, getattr(result, "text", "")):
+                if read.isdigit() and (digit := next(digits, None)):
+                    score.characters.add(digit.confidence, wanted, read, digit.image)
+                else:
+                    score.characters.add(0, wanted, read, None)
     return score
-
-
-def _add_characters(score: Score, truth: str, result: Prediction | InputError) -> None:
-    text, digits = (
-        (result.text, iter(result.digits)) if isinstance(result, Prediction) else ("", iter([]))
-    )
-    for wanted, read in aligned(truth, text):
-        if read.isdigit() and (digit := next(digits, None)):
-            score.add(wanted, read, digit.confidence, digit.image)
-        else:
-            score.confusion[wanted, read] += 1
 
 
 def like_label(text: str, label: str) -> str:

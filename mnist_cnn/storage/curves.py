@@ -10,27 +10,20 @@ import msgspec
 from mnist_cnn.errors import InputError
 
 
-class Step(NamedTuple):
+class Point(NamedTuple):
+    """One step of training or, on the curves, the average of the steps since the point before."""
+
     step: int  # batches done
     loss: float
-    accuracy: float  # on the training batch, with dropout and distortions on
-    learning_rate: float
-
-
-class Point(NamedTuple):
-    """A point on the curves: the average of the steps since the one before."""
-
-    step: int
-    loss: float
-    accuracy: float
+    accuracy: float  # on the training batches, with dropout and distortions on
     learning_rate: float
     held_out_loss: float | None = None  # measured only at some of the points
     held_out_accuracy: float | None = None
 
 
-def average(steps: list[Step]) -> Point:
+def average(steps: list[Point]) -> Point:
     loss, accuracy = fmean(s.loss for s in steps), fmean(s.accuracy for s in steps)
-    return Point(steps[-1].step, loss, accuracy, steps[-1].learning_rate)
+    return steps[-1]._replace(loss=loss, accuracy=accuracy)
 
 
 def write_curves(prefix: Path, curves: list[Point]) -> None:

@@ -1,4 +1,7 @@
-"""From what the user typed to one checkpoint on disk. docs/checkpoints.md shows a run's folder."""
+"""From what the user typed to one checkpoint on disk. docs/checkpoints.md shows a run's folder.
+
+A checkpoint is several files whose names begin alike. TensorFlow calls that beginning its prefix.
+"""
 
 import glob
 import hashlib
@@ -13,23 +16,27 @@ from typing import TypeVar
 from mnist_cnn.errors import InputError
 from mnist_cnn.storage.record import Record, read_record
 
-NAME = "model.ckpt"
+NAME = "model.ckpt"  # the prefix of our own checkpoints
 SHIPPED = "shipped"
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
 ENDING = re.compile(r"\.(index|meta|json|graph|data-\d+-of-\d+|curves\.\w+)$")
-TABLE_SIGNATURE = bytes.fromhex("57fb808b247547db")  # the last bytes of a single-file checkpoint
+SINGLE_FILE_END = bytes.fromhex("57fb808b247547db")
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    prefix: Path  # TensorFlow's name for the files prefix.index and prefix.data-*
+    prefix: Path
     record: Record
     named: Path = field(compare=False, repr=False)  # what the user typed
     fingerprint: str = field(repr=False)  # it changes whenever the weights do
 
+    @property
+    def is_shipped(self) -> bool:
+        return self.prefix.parent == PRETRAINED
+
     def __str__(self) -> str:
-        if self.prefix.parent == PRETRAINED:
+        if self.is_shipped:
             return "the model that comes with mnist-cnn"
         if not self.record.recipe:
             return f"{self.prefix}, taken to be the lecture's network"
@@ -40,22 +47,17 @@ class Checkpoint:
 
 def choose_checkpoint(named: str | Path | None, default: Path) -> Checkpoint:
     """The named model; or else the user's own; or, if they have trained none, the shipped one."""
-    if named is not None:
-        return find_checkpoint(named)
-    trained = between_saves(default, lambda: _folders_model(default))
-    return find_checkpoint(default if trained else PRETRAINED)
+    if named is None:
+        named = default if between_saves(default, lambda: _model_in(default)) else SHIPPED
+    return find_checkpoint(named)
 
 
-def find_checkpoint(name: str | Path) -> Checkpoint:
-    """`name` is a folder, a prefix, any one of a checkpoint's files, or the word shipped."""
+def find_checkpoint(name: str | Path, root: Path | None = None) -> Checkpoint:
+    """`name` is a folder, a prefix, one of a checkpoint's files, shipped, or a folder in `root`."""
     path = PRETRAINED if name == SHIPPED else Path(name)
-    return between_saves(folder_of(path), lambda: _find(path))
-
-
-def find_run(name: str, root: Path) -> Checkpoint:
-    """The same, but the bare name of a folder in `root` will do too."""
-    is_in_root = name != SHIPPED and not folder_of(Path(name)).exists() and (root / name).exists()
-    return find_checkpoint(root / name if is_in_root else name)
+    if root and not folder_of(path).exists() and (root / path).exists():
+        path = root / path
+    return between_saves(path, lambda: _read_checkpoint(path))
 
 
 def find_moved(prefix: Path, fingerprint: str | None) -> Checkpoint | None:
@@ -73,33 +75,37 @@ def find_parent(record: Record) -> Checkpoint | None:
     return find_moved(Path(record.parent or "").expanduser(), record.parent_fingerprint)
 
 
-def between_saves(folder: Path, read: Callable[[], Result]) -> Result:
-    """Read from a folder that a run may be saving into. If it did save meanwhile, read again."""
+def between_saves(path: Path, read: Callable[[], Result]) -> Result:
+    """Read a checkpoint that a run may be saving. If it did save meanwhile, read again."""
+    folder = folder_of(path)
+
+    def state() -> object:
+        with suppress(OSError):
+            return saves(folder), finished(folder), (folder / f"{NAME}.json").stat().st_mtime_ns
+        return saves(folder), finished(folder)
+
     while True:
-        before = _state(folder)
+        before = state()
         try:
             result = read()
-            if _state(folder) == before:
+            if state() == before:
                 return result
         except (InputError, OSError):
-            if _state(folder) == before:
+            if state() == before:
                 raise
 
 
 def folder_of(path: Path) -> Path:
     """The folder that a `checkpoint` setting means, whether or not it exists yet."""
-    if path.is_dir():
-        return path
     if path.is_file():
         if ENDING.search(path.name) or path.name == "checkpoint" or _is_single_file(path):
             return path.parent
         raise InputError(f"{path}: not a checkpoint, nor a folder")
-    if _prefix_of(path).name == NAME or Path(f"{path}.index").exists():
-        return path.parent
-    return path
+    is_a_prefix = _prefix_of(path).name == NAME or Path(f"{path}.index").exists()
+    return path.parent if is_a_prefix and not path.is_dir() else path
 
 
-def finishing(folder: Path) -> Path | None:
+def finished(folder: Path) -> Path | None:
     """A finished model that has not yet been copied into place."""
     prefix = folder / "finished" / NAME
     return prefix if Path(f"{prefix}.json").exists() else None
@@ -107,54 +113,49 @@ def finishing(folder: Path) -> Path | None:
 
 def saves(folder: Path) -> list[Path]:
     """The periodic saves of an unfinished run, oldest first."""
-    records = glob.glob(f"unfinished/*/{NAME}.json", root_dir=folder)
-    names = [Path(record).parent.name for record in records]
-    numbers = sorted(filter(str.isdecimal, names), key=int)
-    return [folder / "unfinished" / number / NAME for number in numbers]
+    places = numbered(folder / "unfinished", "").values()
+    return [place / NAME for place in places if (place / f"{NAME}.json").exists()]
 
 
-def stopped_runs(folder: Path) -> list[Path]:
-    """The folders of unfinished runs that a newer run has set aside, oldest first."""
-    names = [name for name in glob.glob("stopped-*", root_dir=folder) if saves(folder / name)]
-    return [folder / name for name in sorted(names, key=_last_number)]
+def numbered(folder: Path, stem: str) -> dict[int, Path]:
+    """Such as previous-1, previous-2 and so on, in the order of their numbers."""
+    endings = (name.removeprefix(stem) for name in glob.glob(f"{stem}*", root_dir=folder))
+    numbers = sorted(filter(str.isdecimal, endings), key=int)
+    return {int(number): folder / f"{stem}{number}" for number in numbers}
 
 
 def files_of(prefix: Path) -> list[Path]:
-    return [
-        file for file in prefix.parent.iterdir() if _prefix_of(file) == prefix and file.is_file()
-    ]
+    files = filter(Path.is_file, prefix.parent.iterdir())
+    return [file for file in files if _prefix_of(file) == prefix]
 
 
-def _find(path: Path) -> Checkpoint:
-    folder = folder_of(path)
-    prefix: Path | None = _prefix_of(path)
-    if path == folder or _prefix_of(path).name in (NAME, "checkpoint"):
-        prefix = _folders_model(folder, wanted=_prefix_of(path).name)
-    if prefix is None or prefix not in _prefixes(prefix.parent):
+def _read_checkpoint(path: Path) -> Checkpoint:
+    folder, prefix = folder_of(path), _prefix_of(path)
+    if prefix.name == NAME and prefix in _prefixes(folder):
+        prefix = finished(folder) or prefix
+    elif path == folder or prefix.name in (NAME, "checkpoint"):
+        prefix = _model_in(folder) or folder / NAME
+    if prefix not in _prefixes(prefix.parent):
         raise InputError(f"{path}: no trained model here; train one first")
     index = prefix if prefix.is_file() else Path(f"{prefix}.index")  # with each tensor's checksum
     if not index.is_file():
-        raise InputError(f"{prefix}: damaged checkpoint: {prefix.name}.index is missing")
-    return Checkpoint(
-        prefix, read_record(prefix), path, hashlib.sha256(index.read_bytes()).hexdigest()[:16]
-    )
+        raise InputError(f"{prefix}: damaged checkpoint: {index.name} is missing")
+    fingerprint = hashlib.sha256(index.read_bytes()).hexdigest()[:16]
+    return Checkpoint(prefix, read_record(prefix), path, fingerprint)
 
 
-def _folders_model(folder: Path, wanted: str = "") -> Path | None:
-    """A finished model if there is one, and otherwise the latest save of an unfinished run."""
-    if finishing(folder):
-        return finishing(folder)
-    prefixes = _prefixes(folder)
-    if folder / NAME in prefixes and (wanted == NAME or (folder / f"{NAME}.json").exists()):
-        return folder / NAME
-    if prefixes:
-        return _newest(folder, prefixes)
+def _model_in(folder: Path) -> Path | None:
+    """Our finished model; or else another program's; or else an unfinished run's latest save."""
+    if finished(folder) or (folder / f"{NAME}.json").exists():
+        return finished(folder) or folder / NAME
+    if prefixes := _prefixes(folder):
+        return _saved_last(folder, prefixes)
     return saves(folder)[-1] if saves(folder) else None
 
 
-def _newest(folder: Path, prefixes: set[Path]) -> Path:
-    """The one saved last, of a series such as model-1000 and model-2000."""
-    by_step = sorted(prefixes, key=lambda prefix: _last_number(prefix.name))
+def _saved_last(folder: Path, prefixes: set[Path]) -> Path:
+    """Of a series such as model-1000 and model-2000."""
+    by_step = sorted(prefixes, key=lambda prefix: (len(prefix.name), prefix.name))
     names = ", ".join(prefix.name for prefix in by_step)
     if len({re.sub(r"-\d+$", "", prefix.name) for prefix in prefixes}) > 1:
         if folder / NAME in prefixes:
@@ -186,23 +187,9 @@ def _prefix_of(file: Path) -> Path:
 
 
 def _is_single_file(path: Path) -> bool:
-    """Before TensorFlow 0.12, a checkpoint was one file with no ending of its own."""
+    """Before TensorFlow 0.12, a checkpoint was one file, which is known by its last bytes."""
     if ENDING.search(path.name) or not path.is_file() or path.stat().st_size < 8:
         return False
     with path.open("rb") as file:
         file.seek(-8, os.SEEK_END)
-        return file.read() == TABLE_SIGNATURE
-
-
-def _last_number(name: str) -> int:
-    digits = re.search(r"\d+$", name)
-    return int(digits[0]) if digits else 0
-
-
-def _state(folder: Path) -> object:
-    """Something that every save changes."""
-    try:
-        record_written = (folder / f"{NAME}.json").stat().st_mtime_ns
-    except OSError:
-        record_written = None
-    return saves(folder), finishing(folder), record_written
+        return file.read() == SINGLE_FILE_END

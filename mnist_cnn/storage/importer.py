@@ -4,11 +4,12 @@ They are told apart by their shapes. A .meta file is a program, so it is never r
 """
 
 import re
+from collections import Counter
 
 import numpy as np
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.storage.weights import Weights
+from mnist_cnn.networks.sessions import Weights
 
 LAYERS = {
     "conv1": (5, 5, 1, 32),
@@ -26,17 +27,22 @@ SLOT = re.compile(
 
 def import_weights(stored: Weights) -> Weights:
     """The eight tensors, under our names."""
-    if {"output/biases", "F6/biases"} & set(stored) and _has_our_names(stored):
-        raise InputError("its record, the .json file, is missing")
-    names = sorted((name for name in stored if _is_weights(name, stored)), key=_order_of_creation)
-    _check_shapes([stored[name].shape for name in names])
-    if "_CHECKPOINTABLE_OBJECT_GRAPH" in stored and len(names) > 2 * len(LAYERS):
+    has_our_names = "hidden/biases" in stored or "conv1/biases" not in stored
+    if has_our_names and {"output/biases", "F6/biases"} & set(stored):
+        raise InputError("its record, the .json file, is missing")  # shapes cannot tell which it is
+    shapes = {}
+    for name in sorted(stored, key=_order_of_creation):
+        is_slot = SLOT.search(name) or _scope(name) in stored
+        if not is_slot and np.ndim(stored[name]) and stored[name].dtype.kind == "f":
+            shapes[name] = stored[name].shape
+    _check_shapes(Counter(shapes.values()))
+    if "_CHECKPOINTABLE_OBJECT_GRAPH" in stored and len(shapes) > 2 * len(LAYERS):
         raise InputError("it holds several copies of the weights; save the model on its own")
 
-    result = {}
+    result, names = {}, list(shapes)
     for layer, shape in LAYERS.items():
-        weights = [name for name in names if stored[name].shape == shape][-1]  # built last
-        biases = [name for name in names if stored[name].shape == shape[-1:]]
+        weights = [name for name in names if shapes[name] == shape][-1]  # the one built last
+        biases = [name for name in names if shapes[name] == shape[-1:]]
         later = names[names.index(weights) :]
         own = [name for name in biases if name in later and _scope(name) == _scope(weights)]
         result[f"{layer}/weights"] = stored[weights]
@@ -44,30 +50,13 @@ def import_weights(stored: Weights) -> Weights:
     return result
 
 
-def _has_our_names(stored: Weights) -> bool:
-    """Shapes cannot tell our variants apart, so one of ours must not be guessed at."""
-    return "hidden/biases" in stored or "conv1/biases" not in stored
-
-
-def _is_weights(name: str, stored: Weights) -> bool:
-    is_slot = SLOT.search(name) or _scope(name) in stored
-    return not is_slot and np.ndim(stored[name]) > 0 and stored[name].dtype.kind == "f"
-
-
-def _check_shapes(shapes: list[tuple[int, ...]]) -> None:
+def _check_shapes(found: Counter[tuple[int, ...]]) -> None:
     """A cell that was run twice repeats whole layers. Anything else is a layer that we lack."""
-    others, missing = list(shapes), []
-    for layer in (*LAYERS.values(), SOFTMAX_MODEL):
-        if layer not in others and layer != SOFTMAX_MODEL:
-            missing.append(layer)
-        while layer in others:
-            others.remove(layer)
-            if layer[-1:] in others:
-                others.remove(layer[-1:])
-            else:
-                missing.append(layer[-1:])
-    if others or missing:
-        has, lacks = ([list(shape) for shape in group[:8]] for group in (others, missing))
+    layers = [shape for shape in LAYERS.values() for _ in range(max(found[shape], 1))]
+    layers += [SOFTMAX_MODEL] * found[SOFTMAX_MODEL]
+    expected = Counter(layers + [shape[-1:] for shape in layers])  # each with its biases
+    if found != expected:
+        has, lacks = ([*map(list, shapes)][:8] for shapes in (found - expected, expected - found))
         raise InputError(f"not the lecture's network: it also has {has}, and lacks {lacks}")
 
 

@@ -9,7 +9,6 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from mnist_cnn.data import fingerprints
 from mnist_cnn.data.dataset import Dataset
 from mnist_cnn.data.sources import load_data, with_own
 from mnist_cnn.errors import InputError
@@ -40,8 +39,8 @@ class Record:
     before: list[float | None] | None = None  # the parent's scores: see training/report.py
     lost_data: bool = False  # the parent's data was missing, so `data` is not its usual data
     own_data: list[str] = field(default_factory=list)  # examples that were mixed into `data`
-    held_out: str | None = field(default=None, repr=False)  # see data/sources.py
-    known_by: str = field(default="", repr=False)  # see data/fingerprints.py
+    held_out: str | None = field(default=None, repr=False)  # see data/dataset.py
+    known_by: str = field(default="", repr=False)  # see data/dataset.py
     tested: int | None = None  # how many pictures `test_accuracy` is from
     code: str | None = None  # a fingerprint of the whole network, with its starting weights
     # For each class, thumbnails of the user's own drawings: see handwriting/likeness.py.
@@ -64,34 +63,33 @@ class Record:
         }
         return {name: values[name] for name in DEFAULTS if name in values}
 
-    def with_data_at(self, place: str) -> "Record":
-        """The data that the user named for this run may have moved since."""
-        if self.own_data:
-            return replace(self, own_data=[*self.own_data[:-1], without_home(place)])
-        return replace(self, data=without_home(place))
+    def with_paths_from(self, choices: Choices) -> "Record":
+        """The data or the network's file may have moved since the user first named them."""
+        record, place = self, without_home(choices.get("data", ""))
+        if "data" in choices and self.own_data:
+            record = replace(self, own_data=[*self.own_data[:-1], place])
+        elif "data" in choices:
+            record = replace(self, data=place)
+        if (network := choices.get("model", "lecture")) in NETWORKS:
+            return record
+        return replace(record, design=replace(self.design, network=without_home(network)))
 
     def load_data(self, with_own_data: bool = True) -> Dataset:
         """The data that the model was trained on, split as it was then."""
-        design, source = self.design, self.data
+        source, shape, classes = self.data, self.design.shape, self.design.classes
         if source and not Path(source).expanduser().exists():
             raise InputError(f"{source}: this model's data is gone; give its new place as `data`")
-        data = load_data(
-            source,
-            design.digits,
-            self.image_size,
-            self.seed,
-            design.shape,
-            self.held_out,
-            design.classes,
-        )
-        if data.train.shape != design.shape or not set(data.train.classes) <= set(design.classes):
+        digits = self.design.digits
+        data = load_data(source, digits, self.image_size, self.seed, shape, self.held_out, classes)
+        if data.train.shape != shape or not set(data.train.classes) <= set(classes):
             raise InputError(f"{source}: its picture size or classes differ from the saved model's")
-        data = data.relabelled(design.classes)
+        data = data.relabelled(classes)
         return with_own(data, self.own_data) if self.own_data and with_own_data else data
 
-    def is_own_data(self, prints: np.ndarray) -> bool:
+    def is_own_data(self, fingerprints: np.ndarray) -> bool:
         """Whether pictures with these fingerprints are the model's data, wherever that now is."""
-        return fingerprints.share_found(self.held_out or self.known_by, prints) > 0.5
+        remembered = (self.held_out or self.known_by).split()
+        return np.isin(remembered, fingerprints).sum() > len(remembered) / 2
 
 
 def write_record(prefix: Path, record: Record) -> None:
@@ -111,8 +109,8 @@ def read_record(prefix: Path) -> Record:
             raise ValueError(f"it has format {version}, which needs a newer mnist-cnn")
         record = msgspec.convert(fields, Record)  # checks the type of every field
         _check(record, version)
-        if record.settings.get("muon"):  # format 2 had it as a number, beside Adam
-            record.settings["optimizer"] = "muon"
+        if factor := record.settings.pop("muon", None):  # format 2 had it as a number, beside Adam
+            record.settings.update(optimizer="muon", muon_factor=factor)
     except (ValueError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: cannot read this record: {error}") from error
     return record

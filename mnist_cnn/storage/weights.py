@@ -3,14 +3,12 @@
 import shutil
 from pathlib import Path
 
-import numpy as np
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.files import patiently, plain_folder
+from mnist_cnn.files import plain_folder, with_retries
+from mnist_cnn.networks.sessions import Weights
 from mnist_cnn.storage.finding import files_of
-
-Weights = dict[str, np.ndarray]
 
 
 def write_weights(prefix: Path, saver: tf.train.Saver, session: tf.Session) -> None:
@@ -45,4 +43,4 @@ def _read(prefix: str) -> Weights | None:
 
 def _copy(source: Path, target: Path) -> None:
     for file in files_of(source):
-        patiently(shutil.copyfile)(file, f"{target}{file.name.removeprefix(source.name)}")
+        with_retries(shutil.copyfile)(file, f"{target}{file.name.removeprefix(source.name)}")

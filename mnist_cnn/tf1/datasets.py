@@ -27,6 +27,5 @@ def maybe_download(filename: str, work_directory: str, source_url: str | None = 
 
 def load_data(path: str = "mnist.npz") -> Any:
     data = mnist.load_mnist()
-    return tuple(
-        (part.images[..., 0].copy(), part.labels.copy()) for part in (data.train, data.test)
-    )
+    parts = data.train, data.test
+    return tuple((part.images[..., 0].copy(), part.labels.copy()) for part in parts)

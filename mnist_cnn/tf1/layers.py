@@ -8,24 +8,18 @@ import tensorflow.compat.v1 as tf
 Regularizer = Callable[[tf.Tensor], tf.Tensor]
 
 
-def xavier_initializer(
-    uniform: bool = True, seed: int | None = None, dtype: Any = tf.float32
+def variance_scaling_initializer(
+    factor: float = 2.0, mode: str = "FAN_IN", uniform: bool = False, *more: Any, **named: Any
 ) -> Any:
-    return variance_scaling_initializer(1.0, "FAN_AVG", uniform, seed, dtype)
+    distribution = "uniform" if uniform else "truncated_normal"
+    return tf.variance_scaling_initializer(factor, mode.lower(), distribution, *more, **named)
+
+
+def xavier_initializer(uniform: bool = True, *more: Any, **named: Any) -> Any:
+    return variance_scaling_initializer(1.0, "FAN_AVG", uniform, *more, **named)
 
 
 xavier_initializer_conv2d = xavier_initializer
-
-
-def variance_scaling_initializer(
-    factor: float = 2.0,
-    mode: str = "FAN_IN",
-    uniform: bool = False,
-    seed: int | None = None,
-    dtype: Any = tf.float32,
-) -> Any:
-    distribution = "uniform" if uniform else "truncated_normal"
-    return tf.variance_scaling_initializer(factor, mode.lower(), distribution, seed, dtype)
 
 
 def l1_regularizer(scale: float, scope: str | None = None) -> Regularizer:

@@ -18,29 +18,23 @@ MOVED = {
     "ops.control_flow_ops": ["Assert", "case", "cond", "while_loop"],
 }
 # The estimator library imports these, but needs them only on a cluster or a TPU.
-REMOVED = [
-    "distribute.estimator_training",
-    "tpu.session_support",
-    "tpu.tpu_embedding",
-    "tpu.tpu_embedding_gradient",
-]
+REMOVED = """
+    distribute.estimator_training tpu.session_support tpu.tpu_embedding tpu.tpu_embedding_gradient
+""".split()
 
 
 def repair_libraries() -> None:
+    tf = importlib.import_module("tensorflow.compat.v1")
     _repair_numpy()
-    _forgive_missing_gpus()
+    _allow_soft_placement(tf)
     vars(Image).setdefault("ANTIALIAS", Image.Resampling.LANCZOS)
-    graph_util = importlib.import_module("tensorflow.compat.v1").graph_util
-    for name in dir(graph_util):
-        _inner("framework.graph_util").setdefault(name, getattr(graph_util, name))
+    for name in dir(tf.graph_util):
+        _inner("framework.graph_util").setdefault(name, getattr(tf.graph_util, name))
 
 
-def _forgive_missing_gpus() -> None:
+def _allow_soft_placement(tf: ModuleType) -> None:
     """What a handout puts on a GPU that is not there runs on the CPU, in every kind of session."""
-    base, tf = (
-        _inner("client.session")["BaseSession"],
-        importlib.import_module("tensorflow.compat.v1"),
-    )
+    base = _inner("client.session")["BaseSession"]
     start = base.__init__
 
     def start_softly(self: Any, target: str = "", graph: Any = None, config: Any = None) -> None:
@@ -77,10 +71,10 @@ def repair_for(library: str) -> None:
         _inner("util.tf_export").setdefault("ESTIMATOR_API_NAME", "tensorflow")
         for name in (f"tensorflow.python.{module}" for module in REMOVED):
             if not find_spec(name):
-                sys.modules[name] = _Empty(name)
+                sys.modules[name] = _EmptyModule(name)
 
 
-class _Empty(ModuleType):
+class _EmptyModule(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)

@@ -7,16 +7,14 @@ import sys
 import threading
 import time
 
-SIGNALS = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
-]
+SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 WINDOWS_CLOSE_EVENT = 2
 WINDOWS_PATIENCE = 5  # seconds, after which it ends the program
 _handlers: list[object] = []  # Windows keeps only a pointer, so Python must keep the function
 
 
 def treat_closing_as_ctrl_c() -> None:
-    for number in SIGNALS[1:]:
+    for number in SIGNALS:
         if signal.getsignal(number) is signal.SIG_DFL:  # but nohup asks us to go on
             signal.signal(number, signal.default_int_handler)
     if sys.platform == "win32":

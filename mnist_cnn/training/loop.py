@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import tensorflow.compat.v1 as tf
 
-from mnist_cnn.data.dataset import Examples
+from mnist_cnn.data.dataset import Examples, prefetched
 from mnist_cnn.networks.model import Model
-from mnist_cnn.storage.curves import Step
-from mnist_cnn.training.batches import Batches
+from mnist_cnn.storage.curves import Point
+from mnist_cnn.training.batches import make_batch
 from mnist_cnn.training.optimizers import minimize
 from mnist_cnn.training.recipes import Recipe
 
@@ -36,11 +36,12 @@ class Trainer:
 
     def steps(
         self, session: tf.Session, examples: Examples, seed: int, own: Examples | None = None
-    ) -> Iterator[Step]:
+    ) -> Iterator[Point]:
         """Train to the end of the recipe. The caller can save or print after each step."""
         model, recipe = self.model, self.recipe
-        batches = Batches(examples, recipe, seed, own)
-        for step, (images, labels) in batches.starting_at(session.run(self.global_step)):
+        first = session.run(self.global_step)
+        batches = (make_batch(examples, recipe, seed, s, own) for s in range(first, recipe.steps))
+        for step, (images, labels) in enumerate(prefetched(batches), start=first):
             rate = recipe.rate_at(step)
             _, loss, accuracy = session.run(
                 [self.train_step, self.loss, self.accuracy],
@@ -52,4 +53,4 @@ class Trainer:
                     self.rate: rate,
                 },
             )
-            yield Step(step + 1, float(loss), float(accuracy), rate)
+            yield Point(step + 1, float(loss), float(accuracy), rate)

@@ -8,21 +8,18 @@ It is used for the kernels of convolutions. Dense layers would take too long, an
 import tensorflow.compat.v1 as tf
 
 MOMENTUM = 0.85
-LONGER = 20.0  # an orthogonal matrix has small entries, so its step is this many times the rate
 NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315  # the authors' polynomial
 ROUNDS = 5
 
 
 def muon_step(kernels: tf.Variable, gradient: tf.Tensor, rate: tf.Tensor) -> tf.Operation:
     with tf.init_scope():
-        velocity = tf.Variable(
-            tf.zeros(kernels.shape), trainable=False, name=f"{kernels.op.name}/Momentum"
-        )
+        name = f"{kernels.op.name}/Momentum"
+        velocity = tf.Variable(tf.zeros(kernels.shape), trainable=False, name=name)
     faster = velocity.assign(MOMENTUM * velocity + gradient)
     direction = gradient + MOMENTUM * faster  # Nesterov's look ahead
     matrix = tf.reshape(direction, [-1, kernels.shape[-1]])  # [inputs, filters]
-    step = LONGER * rate * tf.reshape(orthogonal(matrix), kernels.shape)
-    return tf.group(kernels.assign_sub(step))
+    return tf.group(kernels.assign_sub(rate * tf.reshape(orthogonal(matrix), kernels.shape)))
 
 
 def orthogonal(matrix: tf.Tensor) -> tf.Tensor:

@@ -26,7 +26,7 @@ def minimize(loss: tf.Tensor, rate: tf.Tensor, recipe: Recipe) -> tf.Operation:
     with tf.control_dependencies([gradient for gradient, _ in pairs_in_use]):
         for gradient, variable in pairs_in_use:
             if recipe.optimizer == "muon" and variable.shape.rank == 4:  # a convolution's kernels
-                updates.append(muon_step(variable, gradient, rate))
+                updates.append(muon_step(variable, gradient, rate * recipe.muon_factor))
             else:
                 optimizer = optimizer_for(variable, rate, recipe)
                 updates.append(optimizer.apply_gradients([(gradient, variable)]))
@@ -39,21 +39,14 @@ def minimize(loss: tf.Tensor, rate: tf.Tensor, recipe: Recipe) -> tf.Operation:
 
 
 def optimizer_for(variable: tf.Variable, rate: tf.Tensor, recipe: Recipe) -> tf.train.Optimizer:
-    if recipe.paced:
-        rate = rate * pace(variable)
+    if recipe.paced and is_weights(variable):
+        # Adam moves every weight equally far. Units with few inputs have larger weights: go faster.
+        rate = rate * math.sqrt(USUAL_INPUTS / variable.shape[:-1].num_elements())
     if recipe.optimizer == "sgd":
         return tf.train.GradientDescentOptimizer(rate)
     if recipe.optimizer == "momentum":
         return tf.train.MomentumOptimizer(rate, MOMENTUM)
     return tf.train.AdamOptimizer(rate, recipe.beta1, recipe.beta2)
-
-
-def pace(variable: tf.Variable) -> float:
-    """Adam moves every weight equally far. Units with few inputs have larger weights: go faster."""
-    if not is_weights(variable):
-        return 1.0
-    inputs = variable.shape[:-1].num_elements()
-    return math.sqrt(USUAL_INPUTS / inputs)
 
 
 def decay_weights(steps_done: tf.Tensor, share: tf.Tensor) -> tf.Operation:

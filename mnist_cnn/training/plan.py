@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import msgspec
-import numpy as np
 
 from mnist_cnn.data.dataset import Dataset
 from mnist_cnn.data.sources import load_data, with_validation
@@ -13,10 +12,8 @@ from mnist_cnn.files import without_home
 from mnist_cnn.networks.design import Design
 from mnist_cnn.settings import DEFAULTS, LAYER_DEFAULTS, NETWORKS, Choices, as_text, checked
 from mnist_cnn.storage import finding
-from mnist_cnn.storage.finding import Checkpoint
 from mnist_cnn.storage.record import Record
-from mnist_cnn.training.folders import new_folder, saved_folder
-from mnist_cnn.training.parents import child_of, choose_parent
+from mnist_cnn.training.parents import check_parent, child_of
 from mnist_cnn.training.recipes import Recipe, make_recipe
 
 
@@ -27,8 +24,8 @@ class Plan:
     recipe: Recipe
     record: Record
     settings: Choices  # the user's choices, and the defaults for the rest
-    resumed: Checkpoint | None = None
-    parent: Checkpoint | None = None
+    resumed: finding.Checkpoint | None = None
+    parent: finding.Checkpoint | None = None
 
 
 def make_plan(choices: Choices, root: Path = Path("checkpoints")) -> Plan:
@@ -36,13 +33,9 @@ def make_plan(choices: Choices, root: Path = Path("checkpoints")) -> Plan:
     choices = checked(choices)
     if choices.get("checkpoint") == finding.SHIPPED:
         raise InputError("the included model is never replaced; to go on from it, use `start_from`")
-    default = saved_folder(choices, root) if choices.get("resume") else new_folder(choices, root)
-    folder = finding.folder_of(Path(choices.get("checkpoint", default)))
-    plan = (
-        _resumed_plan(choices, folder)
-        if choices.get("resume")
-        else _new_plan(choices, folder, root)
-    )
+    resume = choices.get("resume", False)
+    folder = finding.folder_of(Path(choices.get("checkpoint") or folder_for(choices, root, resume)))
+    plan = _resumed_plan(choices, folder) if resume else _new_plan(choices, folder, root)
     if plan.recipe.mirror and plan.record.design.digits:
         raise InputError("`mirror` would turn digits into other things; leave it out")
     if plan.recipe.distortion and not plan.record.design.digits:
@@ -50,35 +43,61 @@ def make_plan(choices: Choices, root: Path = Path("checkpoints")) -> Plan:
     return replace(plan, data=with_validation(plan.data, plan.recipe.validation, plan.record.seed))
 
 
+def folder_for(choices: Choices, root: Path, is_saved: bool) -> Path:
+    """An experiment gets a folder of its own, such as activation-tanh_learning_rate-0.01."""
+    words, network = [], choices.get("model", "lecture")
+    if network != "lecture":
+        words.append(network if network in NETWORKS else f"model-{Path(network).stem}")
+    if "start_from" in choices:
+        parent = finding.folder_of(Path(choices["start_from"])).resolve().name
+        words.append(f"from-{'main' if parent == 'checkpoints' else parent[-60:]}")
+    if "data" in choices:
+        words.append(f"data-{Path(choices['data']).resolve().stem}")
+    plain = root / "_".join(words)
+
+    optimizer = {"optimizer": choices.get("optimizer", "adam")}
+    recipe = make_recipe(choices.get("recipe", "full"), "digits", optimizer)
+    usual = {"learning_rate": recipe.learning_rate, "batch_size": recipe.batch_size}
+    for name in sorted(set(choices) & {*LAYER_DEFAULTS, *asdict(recipe)} - {"steps"}):
+        if (value := choices[name]) != usual.get(name):
+            text = as_text(value).lower().replace(",", "-")
+            words.append(name if value is True else f"{name}-{text}")
+    folder = root / "_".join(words)
+    return plain if is_saved and not folder.exists() else folder  # they may spell out its defaults
+
+
 def check_same(choices: Choices, record: Record) -> None:
     """A saved run already knows its settings, so other ones would have to be ignored."""
     for name, saved in record.choices().items():
-        may_have_moved = name == "data" or (name == "model" and _both_files(saved, choices))
-        if choices.get(name, saved) != saved and not may_have_moved:
-            raise InputError(
-                f"`{name}` differs from the saved run's {as_text(saved)}; leave it out"
-            )
+        given = choices.get(name, saved)
+        is_a_path = name == "data" or (name == "model" and not {given, saved} & set(NETWORKS))
+        if given != saved and not is_a_path:  # files may have moved
+            raise InputError(f"`{name}` differs from the saved {as_text(saved)}; leave it out")
 
 
 def _new_plan(choices: Choices, folder: Path, root: Path) -> Plan:
-    parent = choose_parent(choices, folder, root) if "start_from" in choices else None
+    parent, inherited = None, {}
+    if "start_from" in choices:
+        parent = finding.find_checkpoint(choices["start_from"], root)
+        check_parent(parent, choices, folder)
+        inherited = {"mirror": parent.record.settings.get("mirror", False)}
     record, data = child_of(parent, choices) if parent else _from_scratch(choices)
     name = choices.get("recipe", "tune" if parent else "full")
-    is_mirrored = {"mirror": True} if parent and parent.record.settings.get("mirror") else {}
-    recipe = make_recipe(name, _kind_of(data), is_mirrored | choices, len(data.train))
-    record = replace(
-        record,
-        recipe=name,
-        settings=asdict(recipe),
-        held_out=data.held_out,
-        known_by=data.known_by,
-        taught=_with_thumbnails(record.taught, data),
-    )
+    recipe = make_recipe(name, _kind_of(data), inherited | choices, len(data.train))
+    record = replace(record, held_out=data.held_out, known_by=data.known_by)
+    record = replace(record, recipe=name, settings=asdict(recipe))
+    for drawings in (data.train, data.own):  # data sets that came as arrays are not the user's
+        if data.digits and drawings and drawings.files is not None:
+            from mnist_cnn.handwriting.likeness import with_thumbnails  # SciPy loads slowly
+
+            names = [drawings.classes[label] for label in drawings.labels]
+            record = replace(record, taught=with_thumbnails(record.taught, names, drawings.images))
     return Plan(folder, data, recipe, record, DEFAULTS | choices, parent=parent)
 
 
 def _from_scratch(choices: Choices) -> tuple[Record, Dataset]:
     settings = DEFAULTS | choices
+    options = {name: choices[name] for name in LAYER_DEFAULTS if name in choices}
     source, network, size = settings["data"], settings["model"], choices.get("image_size")
     if settings["recipe"] == "tune":
         raise InputError("the tune recipe improves a finished model; name one with `start_from`")
@@ -90,15 +109,10 @@ def _from_scratch(choices: Choices) -> tuple[Record, Dataset]:
         raise InputError(f"{network}: no such file")
 
     data = load_data(source, settings["digits"], size, settings["seed"])
-    if _kind_of(data) == "photos" and not {"model", *LAYER_DEFAULTS} & set(choices):
+    if _kind_of(data) == "photos" and "model" not in choices and not options:
         network = "photos"
-    design = Design(
-        network=network if network in NETWORKS else without_home(network),
-        options={name: choices[name] for name in LAYER_DEFAULTS if name in choices},
-        shape=data.train.shape,
-        classes=data.train.classes,
-        digits=data.digits,
-    )
+    network = network if network in NETWORKS else without_home(network)
+    design = Design(network, options, data.train.shape, data.train.classes, data.digits)
     source = source and without_home(source)
     return Record(design, data=source, image_size=size, seed=settings["seed"]), data
 
@@ -107,26 +121,11 @@ def _kind_of(data: Dataset) -> str:
     return "digits" if data.digits else "other" if data.train.files is None else "photos"
 
 
-def _with_thumbnails(taught: dict[str, list[str]], data: Dataset) -> dict[str, list[str]]:
-    """The user's own drawings, the newest first. Data sets that came as arrays are not theirs."""
-    taught = dict(taught)
-    for drawings in (data.train, data.own):
-        if data.digits and drawings and drawings.files is not None:
-            from mnist_cnn.handwriting.likeness import MOST_REMEMBERED, thumbnail  # needs SciPy
-
-            for label in np.unique(drawings.labels):
-                images, name = drawings.images[drawings.labels == label], drawings.classes[label]
-                new = [thumbnail(image) for image in images[-MOST_REMEMBERED:]]
-                taught[name] = list(dict.fromkeys(new + taught.get(name, [])))[:MOST_REMEMBERED]
-    return taught
-
-
 def _resumed_plan(choices: Choices, folder: Path) -> Plan:
     """The folder's unfinished run or, if it has none, the last one that was set aside."""
-    saves = [] if finding.finishing(folder) else finding.saves(folder)
-    if not saves and finding.stopped_runs(folder):
-        saves = finding.saves(finding.stopped_runs(folder)[-1])
-    if not saves:
+    places = list(finding.numbered(folder, "stopped-").values())
+    places += [] if finding.finished(folder) else [folder]
+    if not (saves := [prefix for place in places for prefix in finding.saves(place)]):
         raise InputError(f"{folder}: no unfinished run to resume")
     saved = finding.find_checkpoint(saves[-1])
     record = saved.record
@@ -137,21 +136,10 @@ def _resumed_plan(choices: Choices, folder: Path) -> Plan:
         raise InputError(f"{saved.prefix}.json: cannot read this record: {error}") from error
     check_same(choices, record)
 
-    if "data" in choices:
-        record = record.with_data_at(choices["data"])
+    record = record.with_paths_from(choices)
     data = record.load_data()
-    is_other_data = record.known_by and not set(record.known_by.split()) & set(
-        data.known_by.split()
-    )
-    if is_other_data or data.train.classes != record.design.classes:
+    known, classes = set(record.known_by.split()), record.design.classes
+    if (known and known.isdisjoint(data.known_by.split())) or data.train.classes != classes:
         raise InputError("these are not the pictures that this run was trained on; see `data`")
     record = replace(record, held_out=data.held_out)
-    if _both_files(record.design.network, choices):
-        design = replace(record.design, network=without_home(choices["model"]))
-        record = replace(record, design=design)
-    settings = DEFAULTS | record.choices() | choices
-    return Plan(folder, data, recipe, record, settings, saved)
-
-
-def _both_files(saved: str, choices: Choices) -> bool:
-    return saved not in NETWORKS and choices.get("model", "lecture") not in NETWORKS
+    return Plan(folder, data, recipe, record, DEFAULTS | record.choices() | choices, saved)

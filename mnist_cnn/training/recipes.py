@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, fields, replace
 
-from mnist_cnn.networks.steps import share_of_the_rate
 from mnist_cnn.settings import Choices
 
 
@@ -19,6 +18,7 @@ class Recipe:
     warm_up: float = 0.0  # share of the steps in which the rate climbs; 0 keeps it constant
     beta1: float = 0.9  # how long Adam remembers past gradients,
     beta2: float = 0.999  # and their size
+    muon_factor: float = 20.0  # Muon's steps are short, so its rate is this many times higher
     paced: bool = False  # each layer has a rate to suit its size
     weight_decay: float = 0.0  # at each step, weights lose this share times the rate
     label_smoothing: float = 0.0
@@ -30,9 +30,11 @@ class Recipe:
     eased_to: float = 0.5  # share of the distortion that is left near the end
 
     def rate_at(self, step: int) -> float:
+        """Up in a straight line during the warm-up, then down in a straight line to zero."""
         if not self.warm_up:
             return self.learning_rate
-        return self.learning_rate * share_of_the_rate(step, self.steps, self.warm_up)
+        done = (step + 0.5) / self.steps
+        return self.learning_rate * min(done / self.warm_up, (1 - done) / (1 - self.warm_up))
 
     def distortion_at(self, step: int) -> float:
         """Eased near the end, so that the network settles on digits as they really are."""

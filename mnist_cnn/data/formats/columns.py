@@ -1,25 +1,18 @@
-"""Which columns of a table are the pixels, and which is the label."""
+"""Which columns of a CSV file are the pixels, and which is the label."""
 
 import re
-from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
+from collections import Counter
+from collections.abc import Callable
 
 from mnist_cnn.data.checking import NUMBER
 from mnist_cnn.errors import InputError
 
 PIXELS = 28 * 28
-LABEL = re.compile(r"labels?|class|target|y|digit|category|标签")
-ID = re.compile(r"(image|img|row)?[_ ]?id")
-ROW_NUMBER = re.compile(rf"|unnamed: ?\d+|index|idx|row|{ID.pattern}")
-PIXEL = re.compile(r"[a-z_. ]*(\d+)(?:[x_](\d+))?")  # pixel7, 7, or row and column as in 1x7
-
-
-class Columns(NamedTuple):
-    pixels: list[int]
-    texts: list[int]  # the label's; or the first and the last, if only their contents can tell
-    width: int
+LABEL = re.compile(r"labels?|class|target|y|digit|category|标签", re.IGNORECASE)
+ID = re.compile(r"(image|img|row)?[_ ]?id", re.IGNORECASE)
+ROW_NUMBER = re.compile(rf"|unnamed: ?\d+|index|idx|row|{ID.pattern}", re.IGNORECASE)
+PIXEL = re.compile(r"[A-Za-z_. ]*(\d+)(?:[xX_](\d+))?")  # pixel7, 7, or row and column as in 1x7
+Column = Callable[[int], list[str]]  # reads one column of the whole file
 
 
 def is_header(cells: list[str]) -> bool:
@@ -28,48 +21,46 @@ def is_header(cells: list[str]) -> bool:
     return counts_up or len(numbers) < len(cells) / 2
 
 
-def find_columns(path: Path, first_row: list[str]) -> Columns:
-    count, others = len(first_row), list(range(len(first_row)))
+def find_columns(first_row: list[str], cells_of: Column) -> tuple[list[int], int | None]:
+    """The pixels' columns, and the label's if there is one."""
+    columns = list(range(len(first_row)))
     if is_header(first_row):
-        others = [at for at in others if not ROW_NUMBER.fullmatch(first_row[at])]
-        labels = [at for at in others if LABEL.fullmatch(first_row[at])]
-        if len(labels) > 1:
-            names = " or ".join(f"'{first_row[at]}'" for at in labels)
-            raise InputError(f"{path}: the label could be {names}; delete or rename one")
-        places = {at: PIXEL.fullmatch(first_row[at]) for at in others}
+        columns = [at for at in columns if not ROW_NUMBER.fullmatch(first_row[at])]
+        places = {at: PIXEL.fullmatch(first_row[at]) for at in columns}
         order = {at: (int(place[1]), int(place[2] or 0)) for at, place in places.items() if place}
         if len(order) == PIXELS:
-            labels = labels or [at for at in others if at not in order]
-            if len(labels) > 1:
-                raise InputError(f"{path}: several columns could be the label; name one 'label'")
-            return Columns(sorted(order, key=order.__getitem__), labels, count)
-        if labels and len(others) == PIXELS + 1:
-            return Columns([at for at in others if at not in labels], labels, count)
+            others = [at for at in columns if at not in order]
+            label = label_column(first_row, others) if others else None
+            return sorted(order, key=lambda at: order[at]), label
+        if len(columns) == PIXELS + 1 and any(map(LABEL.fullmatch, first_row)):
+            label = label_column(first_row, columns)
+            return [at for at in columns if at != label], label
 
-    if len(others) == PIXELS:
-        return Columns(others, [], count)
-    if len(others) == PIXELS + 2:
-        raise InputError(
-            f"{path}: two columns besides the pixels; add a header that names one 'label'"
-        )
-    if len(others) != PIXELS + 1:  # each line will be found to have the wrong length
-        others, count = list(range(PIXELS + 1)), PIXELS + 1
-    return Columns(others[1:-1], [others[0], others[-1]], count)
-
-
-def label_is_last(path: Path, first: np.ndarray, last: np.ndarray) -> bool:
-    if _is_like_labels(first) and _is_like_labels(last):
-        raise InputError(f"{path}: the first or the last column could be the label; add a header")
-    return _is_like_labels(last)
+    if len(columns) == PIXELS:
+        return columns, None
+    if len(columns) != PIXELS + 1:
+        advice = "; add a header that names the label" if len(columns) > PIXELS else ""
+        raise InputError(f"{len(columns)} values, not {PIXELS} pixels and a label{advice}")
+    if not _is_like_labels(cells_of(columns[-1])):
+        return columns[1:], columns[0]
+    if _is_like_labels(cells_of(columns[0])):
+        raise InputError("the first or the last column could be the label; add a header")
+    return columns[:-1], columns[-1]
 
 
-def _is_like_labels(column: np.ndarray) -> bool:
+def label_column(header: list[str], columns: list[int]) -> int:
+    """Of these columns, the one that is called something like label, or else the only one."""
+    labels = [at for at in columns if LABEL.fullmatch(header[at])] or columns
+    if len(labels) != 1:
+        names = " or ".join(f"'{header[at]}'" for at in labels[:5]) or "missing"
+        raise InputError(f"the label could be {names}; call one column, and only one, 'label'")
+    return labels[0]
+
+
+def _is_like_labels(cells: list[str]) -> bool:
     """A corner's pixel is nearly always the same, or has any grey level."""
-    values, counts = np.unique(np.char.strip(column), return_counts=True)
-    is_number = np.array([bool(NUMBER.fullmatch(value)) for value in values.tolist()])
-    if counts[is_number].sum() < len(column) / 2:
+    numbers = [float(cell.replace(",", ".")) for cell in cells if NUMBER.fullmatch(cell)]
+    if len(numbers) < len(cells) / 2:
         return True
-    numbers = np.char.replace(values[is_number], ",", ".").astype(float)
-    return bool(
-        counts.max() < 0.8 * len(column) and numbers.max() < 100 and (numbers % 1 == 0).all()
-    )
+    is_varied = max(Counter(numbers).values(), default=0) < 0.8 * len(cells)
+    return is_varied and all(number < 100 and number.is_integer() for number in numbers)

@@ -67,15 +67,15 @@ function plot(svg, { curves, held_out: heldOut, steps, advice }, name, highest, 
   const width = Math.min(steps, Math.max(10, 2 ** Math.ceil(Math.log2(curves.at(-1)?.step ?? 1))));
   const x = (step) => PLOT.left + (PLOT.right - PLOT.left) * (step / width);
   const y = (value) => PLOT.bottom - (PLOT.bottom - PLOT.top) * Math.min((value ?? highest) / highest, 1);
-  const dots = (points, kind, r) => points.map((point) => shape("circle", { class: kind, cx: x(point.step), cy: y(point[name]), r }));
+  const dots = (points, field, kind, r) => points.map((point) => shape("circle", { class: kind, cx: x(point.step), cy: y(point[field]), r }));
   svg.classList.toggle("failed", Boolean(advice));
   svg.replaceChildren(
     shape("path", { class: "axis", d: `M${PLOT.left} ${PLOT.top}V${PLOT.bottom}H${PLOT.right}` }),
     ...[0, highest / 2, highest].map((v) => shape("text", { x: PLOT.left - 4, y: y(v) + 4, "text-anchor": "end" }, label(v))),
     shape("text", { x: PLOT.right, y: PLOT.bottom + 15, "text-anchor": "end" }, `step ${width.toLocaleString("en")}`),
     shape("polyline", { class: "training", points: curves.map((point) => `${x(point.step)},${y(point[name])}`).join(" ") }),
-    ...dots(curves.length <= 32 ? curves : [], "batch", 2),
-    ...dots(heldOut, "held-out", 3),
+    ...dots(curves.length <= 32 ? curves : [], name, "batch", 2),
+    ...dots(heldOut, `held_out_${name}`, "held-out", 3),
   );
 }
 

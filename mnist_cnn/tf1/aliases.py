@@ -1,6 +1,12 @@
-"""Where the names in each of TensorFlow 1.x's modules live today. The first place wins."""
+"""For each module of TensorFlow 1.x, the places where its names live today. The first one wins.
 
+A place is a module, and perhaps a colon and something inside it.
+"""
+
+import importlib
 import re
+from importlib.util import find_spec
+from types import ModuleType
 
 V1 = "tensorflow.compat.v1"
 OURS = "mnist_cnn.tf1"
@@ -11,8 +17,9 @@ KERAS = "tf_keras.api._v1.keras"
 CELLS = [f"{V1}:nn.rnn_cell", f"{V1}:nn"]
 ESTIMATOR = "tensorflow_estimator.python.estimator.api._v1.estimator"
 
-HOMES = {
+PLACES = {
     "tensorflow": [V1],
+    "input_data": DATASETS,
     "scipy.misc": [f"{OURS}.pictures"],
     "tensorflow.layers": [f"{V1}:layers"],
     "tensorflow.nn": [f"{V1}:nn"],
@@ -41,7 +48,7 @@ HOMES = {
 }
 
 # Those modules, and every package above them.
-PACKAGES = {name.rsplit(".", up)[0] for name in HOMES for up in range(name.count("."))}
+OLD_MODULES = {name.rsplit(".", up)[0] for name in PLACES for up in range(name.count("."))}
 
 # Keras went by three names, and kept in modules of their own what is now in the module above.
 KERAS_NAMES = re.compile(r"(tensorflow\.(contrib\.)?)?keras(?P<rest>(\.\w+)*)")
@@ -51,10 +58,23 @@ OLD_KERAS_MODULES = """
 """.split()
 
 
-def homes_of(module: str) -> list[str]:
+def places_for(module: str) -> list[str]:
     if not (keras := KERAS_NAMES.fullmatch(module)):
-        return HOMES.get(module, [])
+        return PLACES.get(module, [])
     above, _, last = keras["rest"].rpartition(".")
     if keras["rest"] == ".datasets.mnist":
         return [f"{OURS}.datasets"]
     return [KERAS + (above if last in OLD_KERAS_MODULES else keras["rest"])]
+
+
+def is_old_module(name: str) -> bool:
+    if not (keras := KERAS_NAMES.fullmatch(name)):
+        return name in OLD_MODULES
+    if not find_spec("tf_keras"):  # the Keras that comes with TensorFlow cannot run in a session
+        return keras["rest"].count(".") < 2 or keras["rest"] == ".datasets.mnist"
+    above, _, last = keras["rest"].rpartition(".")
+    if not last or last in OLD_KERAS_MODULES:
+        return True
+    if above.rpartition(".")[2] in OLD_KERAS_MODULES:
+        return False
+    return isinstance(getattr(importlib.import_module(KERAS + above), last, None), ModuleType)

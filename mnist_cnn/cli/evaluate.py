@@ -48,10 +48,8 @@ def main(flags: Choices, names: list[str], console: Console) -> None:
     if score.count == len(score.unreadable):
         raise InputError("none of the files could be read")
     if flags.get("json"):
-        result: dict[str, object] = {"count": score.count, "accuracy": score.accuracy}
-        result |= dict(
-            classes=score.per_class(), unreadable=score.unreadable, misread=score.misread
-        )
+        fields = ("count", "accuracy", "unreadable", "misread")
+        result = {name: getattr(score, name) for name in fields} | {"classes": score.per_class()}
         result["character_accuracy"] = score.characters and score.characters.accuracy
         print(json.dumps(result))
     else:
@@ -85,7 +83,8 @@ def _brief(text: str) -> str:
 
 def _load(source: Path, record: Record) -> Examples | Listing:
     """Arrays, or picture files with their labels."""
-    design, notes = record.design, list[str]()
+    design = record.design
+    notes: list[str] = []
     if folder := picture_folder(source):
         if design.digits and (pages := list_pages(folder)):
             return pages

@@ -74,7 +74,8 @@ def kaggle_rows(predictor: "Predictor", file: Path) -> Rows:
         raise InputError("--kaggle needs a model of grey 28x28 digits")
     images, ids = read_unlabelled_csv(file)
     if design.digits:
-        images = light_and_centred(images, notes := list[str]())
+        notes: list[str] = []
+        images = light_and_centred(images, notes)
         note(*notes)
 
     # There are no labels to tell which way up the digits are, so the model's confidence must.

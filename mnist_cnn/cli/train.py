@@ -69,8 +69,9 @@ def main(flags: Choices, names: list[str], console: Console) -> int:
 
 
 def _find_saved(flags: Choices, console: Console) -> Checkpoint:
-    for name in filter(flags.get, ("resume", "tensorboard", "save_every")):
-        raise InputError(f"--restore does not train, so it cannot go with --{name}")
+    for name in ("resume", "tensorboard", "save_every"):
+        if flags.get(name):
+            raise InputError(f"--restore does not train, so it cannot go with --{name}")
     place = flags.get("checkpoint") or folder_for(flags, console.checkpoints, is_saved=True)
     checkpoint = find_checkpoint(place)
     check_same(flags, checkpoint.record)
@@ -98,8 +99,8 @@ def _train(plan: Plan, console: Console) -> Checkpoint:
             show_progress(run.steps(), run.step, plan.recipe.steps, advice)
             checkpoint = run.finish()
     except KeyboardInterrupt:
-        for save in saves(plan.folder)[-1:]:
-            step = find_checkpoint(save).record.step
+        if saved := saves(plan.folder):
+            step = find_checkpoint(saved[-1]).record.step
             command = console.command("train", "--resume", folder=plan.folder)
             note(f"Stopped. The unfinished run is saved at step {step:,}. To go on: {command}")
         raise

@@ -42,7 +42,8 @@ def load_data(
     """An earlier run's `shape`, `held_out` and `classes` repeat it, even if files have changed."""
     if source is None:
         return load_mnist()
-    path, notes = Path(source).expanduser(), list[str]()
+    path = Path(source).expanduser()
+    notes: list[str] = []
     if folder := picture_folder(path):
         shape = MNIST_SHAPE if digits else shape
         train, *tests = read_folder(folder, digits, shape, classes, notes, image_size)

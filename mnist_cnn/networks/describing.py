@@ -68,7 +68,9 @@ def first_weights(model: Model, session: tf.Session, most: int = 32) -> np.ndarr
 def layers_of(model: Model) -> list[Layer]:
     """The input and the named layers or, if none has a name, each result with a new shape."""
     layers = [Layer("input", model.image, 0), *model.layers]
-    for tensor in [] if model.layers else activations(model):
+    if model.layers:
+        return layers
+    for tensor in activations(model):
         if tensor.shape[1:] != layers[-1].output.shape[1:] and tensor is not model.x:
             layers.append(Layer(tensor.op.type, tensor, 0))
     return layers

@@ -124,7 +124,8 @@ class BackgroundRun:
         checkpoint = run.finish()
         draw_beside(checkpoint, run.curves)
         accuracy = checkpoint.record.test_accuracy or 0
-        self.said += [] if checkpoint.record.before else [f"Test accuracy: {accuracy:.2%}"]
+        if not checkpoint.record.before:
+            self.said.append(f"Test accuracy: {accuracy:.2%}")
         self.said += [*run.closing_notes(self._command), f"Saved in {self.plan.folder}."]
         if accuracy < min(NEAR_CHANCE / len(checkpoint.record.design.classes), 0.6):
             self.advice = NO_BETTER

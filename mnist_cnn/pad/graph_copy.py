@@ -20,7 +20,6 @@ WEIGHTS_SHOWN = 5
 LEAST_KEPT = 0.01  # far less, and dropout would divide by zero
 MEANINGS = {"x": "the picture", "y": "the label", "keep_prob": "the share that dropout keeps"}
 UNFED = re.compile(r"You must feed a value for placeholder tensor '(\w+)'[^\n]*")
-CALIBRATED = " The pad's percentages are calibrated: it first divides the scores by {}."
 Json = dict[str, Any]
 
 
@@ -48,10 +47,8 @@ class GraphCopy:
         self.session.run(self.initializer)
         fill(self.session, self.model.variables, self.original.weights())
         self.steps = 0
-        return {
-            "said": "The weights are the saved model's again.",
-            "weights": self._about_weights(),
-        }
+        said = "The weights are the saved model's again."
+        return {"said": said, "weights": self._about_weights()}
 
     def describe(self) -> Json:
         """Each node with its shape, and each placeholder with the first node that needs it."""
@@ -96,7 +93,8 @@ class GraphCopy:
         traced = {node.node_name for each in trace.step_stats.dev_stats for node in each.node_stats}
         ran = [name for name, sign in self.signs.items() if sign.name in traced]
         for name, placeholder in self.placeholders.items():
-            ran += [name] if any(user.name in traced for user in placeholder.consumers()) else []
+            if any(user.name in traced for user in placeholder.consumers()):
+                ran.append(name)
         shown = {name: self._shown(name, value, kept.get(name)) for name, value in values.items()}
         weights = self._about_weights(before if changed else None)
         return {"line": line, "said": said, "ran": ran, "values": shown, "weights": weights}
@@ -121,12 +119,10 @@ class GraphCopy:
         if name == "train_step":
             return {"text": "None: it has no value, but it changes the weights"}
         if name == "loss":
-            temperature = self.original.record.temperature
-            aside = "" if temperature == 1 else CALIBRATED.format(temperature)
-            return {
-                "text": f"{value:.5g}",
-                "note": f"So the label got {np.exp(-value):.1%}.{aside}",
-            }
+            note = f"So the label got {np.exp(-value):.1%}."
+            if (temperature := self.original.record.temperature) != 1:
+                note += f" The pad's own percentages first divide the scores by {temperature}."
+            return {"text": f"{value:.5g}", "note": note}
         if value.size <= 10:
             return {"text": "[" + ", ".join(f"{number:.2f}" for number in value.flat) + "]"}
         text = f"{value.size:,} numbers, {np.mean(value == 0):.0%} of them 0"

@@ -38,9 +38,9 @@ def as_onnx(saved: SavedModel, outputs: Tensors | None = None, compact: bool = F
             raise _unsupported(saved, node.op_type, "ONNX")
     classes = json.dumps(saved.record.design.classes, ensure_ascii=False)
     onnx.helper.set_model_props(model, {"classes": classes})
-    for weights in model.graph.initializer if compact else []:
+    for weights in model.graph.initializer:
         values, name, half = onnx.numpy_helper.to_array(weights), weights.name, f"{weights.name}/16"
-        if values.size >= LARGE and values.dtype == np.float32:
+        if compact and values.size >= LARGE and values.dtype == np.float32:
             weights.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), half))
             widen = onnx.helper.make_node("Cast", [half], [name], to=onnx.TensorProto.FLOAT)
             model.graph.node.insert(0, widen)

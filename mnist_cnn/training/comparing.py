@@ -24,10 +24,12 @@ def differing_settings(records: dict[str, Record]) -> Differences:
     settings = {run: _settings_of(record) for run, record in records.items() if record.recipe}
     differences: Differences = {run: [] for run in records}
     for name in dict.fromkeys(name for own in settings.values() for name in own):
-        values = {run: own.get(name, ("none", None)) for run, own in settings.items()}
+        values = {run: own.get(name, ("none", "")) for run, own in settings.items()}
         versions = list(dict.fromkeys(identity for _, identity in values.values()))
+        if len(versions) == 1:
+            continue
         is_ambiguous = len({text for text, _ in values.values()}) < len(versions)
-        for run, (text, identity) in values.items() if len(versions) > 1 else ():
+        for run, (text, identity) in values.items():
             version = f" (version {versions.index(identity) + 1})" if is_ambiguous else ""
             differences[run].append(f"{name}={text}{version}")
     return differences
@@ -85,13 +87,11 @@ def over_seeds(records: dict[str, Record], differences: Differences) -> Iterator
     for group in groups.values():
         runs, scores = zip(*group.values(), strict=True)
         if len(scores) > 1:
-            spread = (
-                f"mean {fmean(scores):.2%}, standard deviation {100 * stdev(scores):.2f} points"
-            )
-            yield f"{', '.join(runs)} differ only in their seed: {spread}."
+            spread = f"standard deviation {100 * stdev(scores):.2f} points"
+            yield f"{', '.join(runs)} differ only in seed: mean {fmean(scores):.2%}, {spread}."
 
 
-def _settings_of(record: Record) -> dict[str, tuple[str, object]]:
+def _settings_of(record: Record) -> dict[str, tuple[str, str]]:
     """What each is called, and what it is. Two data sets may share a name."""
     design = record.design
     values = {"recipe": record.recipe, **asdict(Recipe()), **record.settings}
@@ -101,12 +101,10 @@ def _settings_of(record: Record) -> dict[str, tuple[str, object]]:
     sources = " + ".join(Path(path).name for path in (record.data or "MNIST", *record.own_data))
     settings = {name: (as_text(value), as_text(value)) for name, value in values.items()}
     settings["data"] = sources, _data_of(record)
-    if parent := record.parent:
-        settings["start_from"] = (
-            Path(parent).parent.name or parent,
-            record.parent_fingerprint or parent,
-        )
-    return dict(settings)
+    if record.parent:
+        name = Path(record.parent).parent.name or record.parent
+        settings["start_from"] = name, record.parent_fingerprint or record.parent
+    return settings
 
 
 def _data_of(record: Record) -> str:

@@ -7,17 +7,18 @@ It is used for the kernels of convolutions. Dense layers would take too long, an
 
 import tensorflow.compat.v1 as tf
 
-MOMENTUM = 0.85
 NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315  # the authors' polynomial
 ROUNDS = 5
 
 
-def muon_step(kernels: tf.Variable, gradient: tf.Tensor, rate: tf.Tensor) -> tf.Operation:
+def muon_step(
+    kernels: tf.Variable, gradient: tf.Tensor, rate: tf.Tensor, momentum: float
+) -> tf.Operation:
     with tf.init_scope():
         name = f"{kernels.op.name}/Momentum"
         velocity = tf.Variable(tf.zeros(kernels.shape), trainable=False, name=name)
-    faster = velocity.assign(MOMENTUM * velocity + gradient)
-    direction = gradient + MOMENTUM * faster  # Nesterov's look ahead
+    faster = velocity.assign(momentum * velocity + gradient)
+    direction = gradient + momentum * faster  # Nesterov's look ahead
     matrix = tf.reshape(direction, [-1, kernels.shape[-1]])  # [inputs, filters]
     return tf.group(kernels.assign_sub(rate * tf.reshape(orthogonal(matrix), kernels.shape)))
 

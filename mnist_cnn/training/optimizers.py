@@ -26,7 +26,8 @@ def minimize(loss: tf.Tensor, rate: tf.Tensor, recipe: Recipe) -> tf.Operation:
     with tf.control_dependencies([gradient for gradient, _ in pairs_in_use]):
         for gradient, variable in pairs_in_use:
             if recipe.optimizer == "muon" and variable.shape.rank == 4:  # a convolution's kernels
-                updates.append(muon_step(variable, gradient, rate * recipe.muon_factor))
+                muon_rate = rate * recipe.muon_factor
+                updates.append(muon_step(variable, gradient, muon_rate, recipe.muon_momentum))
             else:
                 optimizer = optimizer_for(variable, rate, recipe)
                 updates.append(optimizer.apply_gradients([(gradient, variable)]))

@@ -11,16 +11,7 @@ from mnist_cnn.settings import LAYER_DEFAULTS, Choices
 from mnist_cnn.storage.finding import SHIPPED, Checkpoint
 from mnist_cnn.storage.record import Record
 
-INHERITED = (
-    "design",
-    "data",
-    "held_out",
-    "image_size",
-    "seed",
-    "temperature",
-    "taught",
-    "lost_data",
-)
+INHERITED = "design data held_out image_size seed temperature taught lost_data".split()
 
 
 def check_parent(parent: Checkpoint, choices: Choices, folder: Path) -> None:
@@ -31,8 +22,8 @@ def check_parent(parent: Checkpoint, choices: Choices, folder: Path) -> None:
     fixed = {"model", "image_size", *LAYER_DEFAULTS}
     if choices.get("digits") != parent.record.design.digits:
         fixed.add("digits")
-    for setting in sorted(fixed & set(choices)):
-        raise InputError(f"`{setting}` comes from the `start_from` model; leave it out")
+    if given := fixed & set(choices):
+        raise InputError(f"`{min(given)}` comes from the `start_from` model; leave it out")
 
 
 def child_of(parent: Checkpoint, choices: Choices) -> tuple[Record, Dataset]:

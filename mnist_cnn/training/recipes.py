@@ -19,6 +19,7 @@ class Recipe:
     beta1: float = 0.9  # how long Adam remembers past gradients,
     beta2: float = 0.999  # and their size
     muon_factor: float = 20.0  # Muon's steps are short, so its rate is this many times higher
+    muon_momentum: float = 0.85
     paced: bool = False  # each layer has a rate to suit its size
     weight_decay: float = 0.0  # at each step, weights lose this share times the rate
     label_smoothing: float = 0.0
@@ -26,6 +27,7 @@ class Recipe:
     distortion: float = 0.0
     photo_distortion: bool = False
     mirror: bool = False
+    hardest: float = 1.0  # a short run may be shown only this share of the pictures
     validation: float = 0.0  # share of the training pictures that is held out, at most 2,000
     eased_to: float = 0.5  # share of the distortion that is left near the end
 

@@ -24,10 +24,8 @@ def loss_and_accuracy(
     """On a sample, which is small enough to add only about 2% to the run's time."""
     count = np.clip(recipe.steps * recipe.batch_size // 200, *WATCHED)
     sample = validation.take(np.random.default_rng(0).permutation(len(validation))[:count])
-    scores, truth = (
-        model.scores(session, sample.images),
-        one_hot(sample.labels, len(sample.classes)),
-    )
+    scores = model.scores(session, sample.images)
+    truth = one_hot(sample.labels, len(sample.classes))
     accuracy = float(np.mean(scores.argmax(axis=1) == sample.labels))
     return cross_entropy(scores, truth, recipe.label_smoothing), accuracy
 

@@ -79,7 +79,7 @@ def _read_pictures(
 
     is_read = np.array([not problem for problem in problems])
     classes, labels = np.unique([name for name, _ in files], return_inverse=True)
-    for label in np.setdiff1d(labels, labels[is_read]):
-        raise InputError(f"the class {classes[label]} has no readable pictures")
+    if lost := set(labels) - set(labels[is_read]):
+        raise InputError(f"the class {classes[min(lost)]} has no readable pictures")
     examples = Examples(images, labels, tuple(classes.tolist()), np.array([f for _, f in files]))
     return examples if is_read.all() else examples.take(is_read)

@@ -74,8 +74,8 @@ def list_pages(folder: Path) -> Listing:
     unlabelled = [picture for picture in pictures if picture.stem not in texts]
     if unlabelled == pictures:
         return []
-    for picture in unlabelled:
-        raise InputError(f"{picture}: has no {picture.stem}.txt beside it")
+    if unlabelled:
+        raise InputError(f"{unlabelled[0]}: has no {unlabelled[0].stem}.txt beside it")
     return [(_text_of_page(texts[picture.stem]), picture) for picture in pictures]
 
 

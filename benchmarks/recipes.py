@@ -25,7 +25,14 @@ LADDER = {
     "no dropout": ["keep_prob"],
     "a rate for each layer": ["paced"],
     "styles and mild distortions": ["styles", "distortion"],
-    "Muon, and weight decay": ["optimizer", "beta1", "weight_decay"],
+    "Muon, and weight decay": [
+        "optimizer",
+        "muon_factor",
+        "muon_momentum",
+        "beta1",
+        "weight_decay",
+    ],
+    "the harder half of each class": ["hardest"],
 }
 
 

@@ -113,7 +113,7 @@ class Run:
 
     def steps(self) -> Iterator[Point]:
         recipe, data, recent, saved_at = self.plan.recipe, self.plan.data, [], time.monotonic()
-        each_point = max(1, recipe.steps // CURVE_POINTS)  # steps
+        each_point = max(1, round(recipe.steps / CURVE_POINTS))  # steps
         for step in self.trainer.steps(self.session, data.train, self.record.seed, data.own):
             if not step.loss < DIVERGED:  # written so that it also catches NaN
                 raise Diverged(f"the loss reached {step.loss:,.0f} at step {step.step:,}", step)

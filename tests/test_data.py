@@ -364,6 +364,7 @@ def test_files_as_unzipping_leaves_them(tmp_path):
         (tmp_path / "nested" / name / name).write_bytes(idx(array))
         (tmp_path / "packed").mkdir(exist_ok=True)
         (tmp_path / "packed" / name).write_bytes(gzip.compress(idx(array)))
+        (tmp_path / "packed" / f"._{name}").write_bytes(b"macOS leaves these on a USB stick")
     assert_is_sample(tmp_path / "nested")
     assert_is_sample(tmp_path / "packed")
     np.savez(tmp_path / "a.npz", IMAGES, LABELS, IMAGES[:2], LABELS[:2])

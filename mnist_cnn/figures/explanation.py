@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
-from skimage.util import montage
 
 from mnist_cnn.figures.style import BLUE, GREY, ORANGE, saved_figure, shorten, show_picture
 from mnist_cnn.finder.labels import BEST_SIZE
@@ -101,10 +100,12 @@ def _sheets(predictor: Predictor, digit: Digit) -> dict[str, np.ndarray]:
 
 def _tiled(maps: np.ndarray) -> np.ndarray:
     """Small maps go 32 to a row and large ones 16, in at most four rows."""
-    _, width, count = maps.shape
+    height, width, count = maps.shape
     across = min(count, max(32 if width < 20 else 16, math.ceil(count / 4)))
-    grid = math.ceil(count / across), across
-    return montage(maps.transpose(2, 0, 1), fill=np.nan, grid_shape=grid, padding_width=1)
+    down = math.ceil(count / across)
+    spaced = np.pad(maps, [(0, 1), (0, 1), (0, down * across - count)], constant_values=np.nan)
+    rows = spaced.reshape(height + 1, width + 1, down, across).transpose(2, 0, 3, 1)
+    return rows.reshape(down * (height + 1), across * (width + 1))[:-1, :-1]
 
 
 def _draw_answer(row: SubFigure, predictor: Predictor, digit: Digit) -> None:

@@ -9,7 +9,7 @@ OVERLAP = 0.5  # of the smaller box, or of its ink
 SAME_SIZE = 1.5  # sizes within this factor of each other are one size of writing
 CLEAR = 0.9
 # Compared with the main writing:
-PALE, GHOST = 0.55, 0.3
+PALE, SHOW_THROUGH = 0.55, 0.3
 SMALL, SPECK = 0.45, 0.1
 NEXT_TO = 1.0  # what is this near to it is a part of it
 
@@ -63,9 +63,9 @@ def without_clutter(characters: list[Detection]) -> list[Detection]:
                 one.presence = LIKELY
 
     def is_nothing(one: Detection) -> bool:
-        is_ghost = one.contrast < GHOST * contrast and one.clarity < CLEAR
+        is_behind = one.contrast < SHOW_THROUGH * contrast and one.clarity < CLEAR
         is_speck = one.size < SPECK * size and one.presence <= LIKELY
-        return bool((is_ghost and one.label not in SMALL_SIGNS) or is_speck)
+        return bool((is_behind and one.label not in SMALL_SIGNS) or is_speck)
 
     return [one for one in characters if one in read or not is_nothing(one)]
 

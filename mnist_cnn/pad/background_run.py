@@ -136,9 +136,9 @@ class BackgroundRun:
 def _look(run: Run, images: np.ndarray | None) -> dict[str, Any]:
     design, weights, reading = run.record.design, first_weights(run.model, run.session), ""
     if images is not None and images.shape[1:] == design.shape:
-        rows = softmax(np.nan_to_num(run.model.scores(run.session, images)))
-        text = "".join(design.classes[at] for at in rows.argmax(axis=1))
-        reading = f"{text} ({percent(rows.max(axis=1).prod())})"
+        probabilities = softmax(np.nan_to_num(run.model.scores(run.session, images)))
+        text = "".join(design.classes[at] for at in probabilities.argmax(axis=1))
+        reading = f"{text} ({percent(probabilities.max(axis=1).prod())})"
     return {"kernels": None if weights is None else packed(weights), "reading": reading}
 
 

@@ -38,8 +38,9 @@ class GraphCopy:
         self.placeholders = {"x": model.x, "keep_prob": model.keep_prob, "y": y}
         self.nodes = _layers(model) | dict(prediction=prediction, loss=loss, train_step=train_step)
         # For each node, the operation that shows it has run. A training step skips the loss's mean.
-        self.signs = {name: _worker(node) for name, node in self.nodes.items()}
-        (self.signs["loss"],) = (one for one in operations_for(losses.op) if "Entropy" in one.type)
+        self.operations = {name: _producer(node) for name, node in self.nodes.items()}
+        cross_entropy = (one for one in operations_for(losses.op) if "Entropy" in one.type)
+        self.operations["loss"] = next(cross_entropy)
         self.session = open_session(model.graph, optimise=False)  # so that each can be seen to run
         self.reset()
 
@@ -91,7 +92,7 @@ class GraphCopy:
             self.steps += 1
             said += " A step needs the gradient of the loss, so the loss ran too."
         traced = {node.node_name for each in trace.step_stats.dev_stats for node in each.node_stats}
-        ran = [name for name, sign in self.signs.items() if sign.name in traced]
+        ran = [name for name, operation in self.operations.items() if operation.name in traced]
         for name, placeholder in self.placeholders.items():
             if any(user.name in traced for user in placeholder.consumers()):
                 ran.append(name)
@@ -151,7 +152,7 @@ def _layers(model: Model) -> dict[str, Any]:
         while dropouts and dropouts[0].op in operations_for(output.op):
             layers[f"dropout{len(layers)}" if "dropout" in layers else "dropout"] = dropouts.pop(0)
         layers[name] = output
-    if not layers or _worker(model.layers[-1].output) is not _worker(model.logits):
+    if not layers or _producer(model.layers[-1].output) is not _producer(model.logits):
         layers["logits"] = model.logits
     return layers
 
@@ -160,12 +161,12 @@ def _is_dropout(node: Any) -> bool:
     return tf.is_tensor(node) and node.op.type == "SelectV2" and "dropout" in node.name
 
 
-def _worker(node: Any) -> tf.Operation:
+def _producer(node: Any) -> tf.Operation:
     """The operation that does the work, behind any that only pass its result on."""
     operation = getattr(node, "op", node)
     if operation.type == "NoOp":  # a training step only waits for its updates
-        return _worker(operation.control_inputs[0])
-    return _worker(operation.inputs[0]) if operation.type == "Identity" else operation
+        return _producer(operation.control_inputs[0])
+    return _producer(operation.inputs[0]) if operation.type == "Identity" else operation
 
 
 def _shape(node: Any) -> str:

@@ -21,8 +21,8 @@ MORE_PAGES = "this file has more pages, and I read only the first"
 
 
 @dataclass(frozen=True)
-class Sign:
-    """What the finder reads by itself: a point, a minus sign and so on, or a word."""
+class Reading:
+    """What one mark says. The finder gives these for signs and words."""
 
     text: str
     confidence: float
@@ -32,7 +32,7 @@ class Sign:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Digit(Sign):
+class Digit(Reading):
     """What the model reads: one digit or, for a model of other things, the whole picture."""
 
     probabilities: np.ndarray = field(repr=False)  # [classes]
@@ -46,7 +46,9 @@ class Digit(Sign):
 class Answer:
     """A number is made of characters, a line of numbers, and a page of lines."""
 
-    def __init__(self, parts: Sequence["Sign | Answer"], separator: str, doubt: str = "") -> None:
+    def __init__(
+        self, parts: Sequence["Reading | Answer"], separator: str, doubt: str = ""
+    ) -> None:
         self.parts: list[Any] = list(parts)
         self.separator = separator
         self.text: str = separator.join(part.text for part in parts)
@@ -94,11 +96,12 @@ class Answer:
         return fields(self, *judgement) | {"lines": lines, "digits": list(map(fields, self.digits))}
 
 
-def most_likely(row: np.ndarray, classes: tuple[str, ...], image: np.ndarray, box: Box) -> Digit:
-    """`row` holds the probability of each class."""
-    best, second = np.argsort(-row, kind="stable")[:2]
-    text, runner_up = classes[best], classes[second]
-    return Digit(text, float(row[best]), box, runner_up, probabilities=row, image=image)
+def most_likely(
+    probabilities: np.ndarray, classes: tuple[str, ...], image: np.ndarray, box: Box
+) -> Digit:
+    best, second = np.argsort(-probabilities, kind="stable")[:2]
+    text, confidence, runner_up = classes[best], float(probabilities[best]), classes[second]
+    return Digit(text, confidence, box, runner_up, probabilities=probabilities, image=image)
 
 
 def alone(digit: Digit, doubt: str = "") -> Answer:

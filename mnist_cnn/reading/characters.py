@@ -49,6 +49,6 @@ def with_second_opinion(digit: Digit, character: Detection, record: Record) -> D
     return replace(
         digit,
         confidence=min(digit.confidence, float(agreed * is_a_digit * character.presence)),
-        runner_up=rivals[rivals[0] == digit.text],
+        runner_up=next(name for name in rivals if name != digit.text),
         doubt="" if is_a_digit > LIKE_A_DIGIT else answers.NOT_A_DIGIT,
     )

@@ -13,7 +13,7 @@ from mnist_cnn.finder.labels import LETTER, SIGNS, SMALL_SIGNS, SYMBOL
 from mnist_cnn.finder.search import Search
 from mnist_cnn.pictures import Box
 from mnist_cnn.reading import answers, lines
-from mnist_cnn.reading.answers import Answer, Sign
+from mnist_cnn.reading.answers import Answer, Reading
 from mnist_cnn.reading.characters import cut_out, with_second_opinion
 from mnist_cnn.reading.columns import find_cells
 from mnist_cnn.storage.record import Record
@@ -99,23 +99,23 @@ class Page:
             elif starts_a_number or one.label + after in ("-.", "-,"):
                 yield one, one.label
 
-    def _parts(self, probabilities: np.ndarray) -> dict[Detection, Sign]:
+    def _parts(self, probabilities: np.ndarray) -> dict[Detection, Reading]:
         parts = {}
         for one, text in self.meanings.items():
             if text == WORD:
-                parts[one] = Sign(WORD, 1.0, self._box(one), WORD, answers.WORDS)
+                parts[one] = Reading(WORD, 1.0, self._box(one), WORD, answers.WORDS)
             elif text in tuple(SIGNS):
                 chance = sum(one.chances[sign] for sign in (".," if text in ".," else text))
-                parts[one] = Sign(text, one.presence * chance, self._box(one))
-        for one, image, row in zip(self.digits, self.images, probabilities, strict=True):
-            digit = answers.most_likely(row, self.record.design.classes, image, self._box(one))
+                parts[one] = Reading(text, one.presence * chance, self._box(one))
+        for one, image, own in zip(self.digits, self.images, probabilities, strict=True):
+            digit = answers.most_likely(own, self.record.design.classes, image, self._box(one))
             parts[one] = with_second_opinion(digit, one, self.record)
             if one.size < SMALLEST_DIGIT:
                 parts[one] = replace(parts[one], doubt=answers.TOO_SMALL)
         return parts
 
     def _line(
-        self, line: list[Detection], parts: dict[Detection, Sign], is_cell: bool = False
+        self, line: list[Detection], parts: dict[Detection, Reading], is_cell: bool = False
     ) -> Answer:
         numbers = []
         for characters in self._split(line, is_cell):

@@ -110,10 +110,10 @@ class Predictor:
         if batch and self.design.digits:
             return read_handwriting(batch, self.record, self.probabilities)
         results: list[Result] = []
-        rows = self.probabilities([image for image, _ in batch])
-        for row, (image, info) in zip(rows, batch, strict=True):
+        probabilities = self.probabilities([image for image, _ in batch])
+        for own, (image, info) in zip(probabilities, batch, strict=True):
             width, height = info["full_size"]
-            whole = most_likely(row, self.design.classes, image, (0, 0, width, height))
+            whole = most_likely(own, self.design.classes, image, (0, 0, width, height))
             results.append(alone(whole, MORE_PAGES if info["has_more_pages"] else ""))
         return results
 

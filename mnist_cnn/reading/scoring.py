@@ -57,9 +57,9 @@ class Score:
 
 def score_examples(predictor: Predictor, examples: Examples) -> Score:
     score, names = Score(), predictor.design.classes
-    for at, row in enumerate(predictor.probabilities(examples.images)):
-        truth, answer = examples.classes[examples.labels[at]], names[row.argmax()]
-        score.add(float(row.max()), truth, answer, examples.images[at])
+    for at, probabilities in enumerate(predictor.probabilities(examples.images)):
+        truth, answer = examples.classes[examples.labels[at]], names[probabilities.argmax()]
+        score.add(float(probabilities.max()), truth, answer, examples.images[at])
         if answer != truth and examples.files is not None:
             score.misread.append({"file": str(examples.files[at]), "label": truth, "text": answer})
     return score

@@ -40,9 +40,9 @@ def fit_temperature(model: Model, session: tf.Session, data: Dataset, recipe: Re
     if data.digits:  # strangers' digits are harder than these, so distort them
         harder = replace(harder, styles=True, distortion=1.0, eased_to=1.0)
         count = int(np.clip(recipe.steps // 100, 10, 100))  # better models make fewer mistakes
-    batches = [make_batch(examples, harder, seed=1, step=step) for step in range(count)]
-    rows, truth = map(np.concatenate, zip(*batches, strict=True))
-    scores = model.scores(session, 255 * rows)
+    batches = (make_batch(examples, harder, seed=1, step=step) for step in range(count))
+    results = [(model.scores(session, 255 * rows), labels) for rows, labels in batches]
+    scores, truth = map(np.concatenate, zip(*results, strict=True))  # each [n, classes]
     # Platt's correction: with n pictures all right, the next may still be wrong one time in n.
     doubt = len(examples.classes) / (len(examples.classes) - 1) / (len(examples) + 2)
     best = minimize_scalar(lambda t: cross_entropy(scores / t, truth, doubt), bounds=TEMPERATURES)

@@ -47,6 +47,7 @@ def find_idx(folder: Path, part: str) -> list[Path]:
 
 def _named(folder: Path, part: str, kind: str) -> list[Path]:
     """Unpacking may give each file a folder of its own."""
-    name = re.compile(rf".*{'(t10k|test)' if part == 't10k' else part}-{kind}[-.]idx.-ubyte(\.gz)?")
+    parts = "t10k|test" if part == "t10k" else part
+    name = re.compile(rf"(?i)([^.].*)?({parts})-{kind}[-.]idx.-ubyte(\.gz)?")  # but none hidden
     files = [*folder.glob("*ubyte*"), *folder.glob("*ubyte*/*")]
     return sorted(file for file in files if name.fullmatch(file.name) and file.is_file())

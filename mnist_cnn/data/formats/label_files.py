@@ -29,7 +29,8 @@ def labels_from(table: Path, pictures: list[Path], skipped: list[str]) -> dict[P
         files = options[file_column]
         lines = list(files)
         above = [row for line, row in rows.items() if line < lines[0] and len({*row} - {""}) > 1]
-        header = above[0] if above else ["?"] * len(rows[lines[0]])  # a title has only one cell
+        numbers = [f"column {at + 1}" for at in range(len(rows[lines[0]]))]
+        header = above[0] if above else numbers  # a title has only one cell
         others = [at for at, name in enumerate(header) if not ROW_NUMBER.fullmatch(name)]
         column = label_column(header, [at for at in others if at != file_column])
         cells = np.array([_cell(rows[line], column) for line in lines])

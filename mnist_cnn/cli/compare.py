@@ -1,6 +1,7 @@
 """`compare`: several runs in one table and one plot."""
 
 from pathlib import Path
+from textwrap import shorten
 
 from mnist_cnn.cli.console import FIGURE, Console, duration, note, output_path, printable, table
 from mnist_cnn.cli.startup import import_tensorflow
@@ -17,7 +18,7 @@ OUTPUT = Setting("output", PATH, "the plot: .png, .svg or .pdf", "compare.png")
 FLAGS = {"flags": [OUTPUT, Setting("csv", SWITCH, "print the table as CSV, with plain numbers")]}
 HEADER = "run,network,recipe,steps,parameters,time,test accuracy,against the best,what differs"
 CSV_HEADER = "run,network,recipe,steps,parameters,seconds,test_accuracy,differences,against_best"
-LONGEST_LEGEND = 45  # characters
+LONGEST_LEGEND, LONGEST_EDITS = 45, 200  # characters
 
 
 def main(flags: Choices, names: list[str], console: Console) -> None:
@@ -44,7 +45,8 @@ def main(flags: Choices, names: list[str], console: Console) -> None:
         shown.append("unfinished" if numbers[-1] is None else f"{numbers[-1]:.2%}")
         if not record.recipe:  # another program saved it
             numbers, shown = [None] * 4, ["unknown"] * 4
-        rows.append([*texts, *shown, gap, differs])
+        edits = shorten(", ".join(layers.get(name, [])), LONGEST_EDITS, placeholder=" (see --csv)")
+        rows.append([*texts, *shown, gap, ", ".join(filter(None, [*settings[name], edits]))])
         csv_rows.append([*map(as_name, texts), *numbers, as_name(differs), as_name(gap)])
         is_unique = list(differences.values()).count(differences[name]) == 1
         if points := read_curves(runs[name].prefix):

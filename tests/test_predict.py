@@ -142,7 +142,7 @@ def test_the_pixels_that_matter_are_ink(shipped):
     image = shipped.predict(draw("3")).digits[0].image
     weight = shipped.occlusion_map(image)
     assert weight[image[..., 0] > 128].mean() > 0
-    assert np.abs(weight[:2, :2]).max() < 1e-4  # hiding blank paper changes nothing
+    assert not weight[:2, :2].any()  # hiding blank paper changes nothing
 
 
 def test_a_failed_write_leaves_the_old_figure(tmp_path, monkeypatch):

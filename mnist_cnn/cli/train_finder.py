@@ -43,12 +43,13 @@ def main(flags: Choices, names: list[str], console: Console) -> None:
     if flags.get("resume"):
         trainer.restore()
     note(f"Training the finder on {sum(map(len, digits)):,} digits and {len(glyphs.fonts)} fonts.")
+    save_every = flags.get("save_every", SETTINGS["save_every"].default)
     treat_closing_as_ctrl_c()
     with lock(folder), Interrupts():
         trainer.save()
         (folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
         try:
-            show_progress(trainer.steps(flags.get("save_every", 30)), trainer.step, trainer.total)
+            show_progress(trainer.steps(save_every), trainer.step, trainer.total)
         except KeyboardInterrupt:
             note(f"Stopped. To go on: {console.command('train_finder', '--resume', folder=folder)}")
             raise

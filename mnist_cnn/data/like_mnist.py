@@ -36,7 +36,8 @@ def like_mnist(examples: Examples, notes: list[str]) -> Examples:
     if len(names) < ENOUGH_CLASSES or len(sample) < ENOUGH_EXAMPLES:
         return examples
 
-    theirs, mnists = _averages(sample, names), _averages(load_mnist().train, names).ravel()
+    theirs = _averages(sample, names)
+    mnists = _averages(load_mnist().train.take(slice(SAMPLE)), names).ravel()
     likeness = {how: np.corrcoef(turn(theirs).ravel(), mnists)[0, 1] for how, turn in TURNS.items()}
     how = max(likeness, key=lambda how: likeness[how] + CLEARLY_BETTER * (how == "upright"))
     if not likeness[how] > LEAST_LIKENESS:

@@ -15,9 +15,9 @@ ALIKE = 0.85  # the correlation of two thumbnails
 
 def with_thumbnails(taught: Thumbnails, names: list[str], images: np.ndarray) -> Thumbnails:
     """Add some images of [28, 28, 1], each under the name of its class. The newest come first."""
-    taught = dict(taught)
+    taught, labels = dict(taught), np.array(names)
     for name in dict.fromkeys(names):
-        newest = images[np.equal(names, name)][-MOST_REMEMBERED:]
+        newest = images[labels == name][-MOST_REMEMBERED:]
         new = ["".join(f"{int(level) // 16:x}" for level in _blurred(one)) for one in newest]
         taught[name] = list(dict.fromkeys(new + taught.get(name, [])))[:MOST_REMEMBERED]
     return taught

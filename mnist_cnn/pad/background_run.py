@@ -114,7 +114,8 @@ class BackgroundRun:
                 with self._turn:
                     self._allowed = max(0, self._allowed - 1)
                     self._turn.wait_for(lambda: self._allowed or self._is_stopping)
-                    run.stopped = self._is_stopping
+                    if self._is_stopping:
+                        run.stop()
         finally:
             with self._turn:
                 self._run = None

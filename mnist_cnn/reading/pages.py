@@ -129,11 +129,12 @@ class Page:
         """A line's numbers, and its runs of words."""
         for is_words, group in groupby(line, lambda one: self.meanings[one] == WORD):
             run = list(group)
-            breaks = lines.find_dividers(run, self.dividers)
-            if is_cell and not is_words:  # its digits may be spread out, but it is one number
+            if is_words:
+                breaks = lines.find_dividers(run, self.dividers)
+            elif is_cell:  # its digits may be spread out, but it is one number
                 breaks = [b.x - a.x > WIDEST_STEP * a.size for a, b in pairwise(run)]
-            elif not is_words:
-                breaks = lines.find_spaces(run, breaks)
+            else:
+                breaks = lines.find_spaces(run, lines.find_dividers(run, self.dividers))
             for start, end in pairwise([0, *np.flatnonzero(breaks) + 1, len(run)]):
                 yield run[start:end]
 
@@ -149,9 +150,9 @@ class Page:
         return ""
 
     def _unread_elsewhere(self) -> list[Detection]:
-        likely = [one for one in self.unread if one.presence > WORTH_A_DOUBT]
-        apart = [one for one in likely if not any(_is_near(one, line) for line in self.lines)]
-        return [one for one in apart if one.label not in ".,"]
+        not_points = [one for one in self.unread if one.label not in ".,"]
+        likely = [one for one in not_points if one.presence > WORTH_A_DOUBT]
+        return [one for one in likely if not any(_is_near(one, line) for line in self.lines)]
 
     def _is_ruling(self, unread: Detection) -> bool:
         """On a page, a flat stroke between lines may be a fraction bar. In a table it is not."""

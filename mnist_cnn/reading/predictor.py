@@ -31,6 +31,7 @@ class Predictor:
             checkpoint = choose_checkpoint(checkpoint, Path("checkpoints"))
         self.checkpoint, self.record, self.model, weights = load(checkpoint)
         self.design, self.session = self.record.design, self.model.open_session(weights)
+        self.model.graph.finalize()
 
     def predict(self, picture: Source) -> Answer:
         """Read a file, a Pillow image or an array. Raises InputError if that cannot be done."""
@@ -77,9 +78,11 @@ class Predictor:
         step = max(1, max(height, width) // 14)
         corners = product(range(-step, height, step), range(-step, width, step))
         squares = [np.s_[max(y, 0) : y + 2 * step, max(x, 0) : x + 2 * step] for y, x in corners]
+        cover = np.asarray(0 if self.design.digits else image.mean(axis=(0, 1)), image.dtype)
+        squares = [square for square in squares if (image[square] != cover).any()]
         covered = np.repeat(image[None], len(squares) + 1, axis=0)  # the last one stays whole
         for picture, square in zip(covered, squares, strict=False):
-            picture[square] = 0 if self.design.digits else image.mean(axis=(0, 1))
+            picture[square] = cover
 
         scores = self.model.scores(self.session, covered)
         answer = scores[-1].argmax()

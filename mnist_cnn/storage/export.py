@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Callable
 from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 import tensorflow.compat.v1 as tf
@@ -38,12 +39,8 @@ def as_onnx(saved: SavedModel, outputs: Tensors | None = None, compact: bool = F
             raise _unsupported(saved, node.op_type, "ONNX")
     classes = json.dumps(saved.record.design.classes, ensure_ascii=False)
     onnx.helper.set_model_props(model, {"classes": classes})
-    for weights in model.graph.initializer:
-        values, name, half = onnx.numpy_helper.to_array(weights), weights.name, f"{weights.name}/16"
-        if compact and values.size >= LARGE and values.dtype == np.float32:
-            weights.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), half))
-            widen = onnx.helper.make_node("Cast", [half], [name], to=onnx.TensorProto.FLOAT)
-            model.graph.node.insert(0, widen)
+    if compact:
+        _halve_large_weights(model)
     onnx.checker.check_model(model, full_check=True)
     content = model.SerializeToString()
 
@@ -97,6 +94,17 @@ def _unsupported(saved: SavedModel, kind: str, file_format: str) -> InputError:
     return InputError(f"this network uses {kind}, which {file_format} lacks")
 
 
+def _halve_large_weights(model: Any) -> None:
+    import onnx
+
+    for weights in model.graph.initializer:
+        values, name, half = onnx.numpy_helper.to_array(weights), weights.name, f"{weights.name}/16"
+        if values.size >= LARGE and values.dtype == np.float32:
+            weights.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), half))
+            widen = onnx.helper.make_node("Cast", [half], [name], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, widen)
+
+
 def _frozen(saved: SavedModel, outputs: Tensors) -> tf.GraphDef:
     """The stored graph with constants for its weights, and without dropout or training."""
     stored = tf.GraphDef.FromString(store(saved.model))
@@ -105,7 +113,8 @@ def _frozen(saved: SavedModel, outputs: Tensors) -> tf.GraphDef:
         if node.op in ("Select", "SelectV2"):
             condition, if_true, if_false = node.input
             test = nodes[node_name(condition)]
-            is_dropout = any(nodes[node_name(name)].op == "RandomUniform" for name in test.input)
+            compared = [nodes[node_name(name)].op for name in test.input]
+            is_dropout = test.op == "GreaterEqual" and compared[0] == "RandomUniform"
             is_false = test.op == "Const" and list(test.attr["value"].tensor.bool_val) == [False]
             if is_dropout or is_false or test.name in INPUTS:
                 chosen = if_true if is_dropout else if_false

@@ -146,11 +146,14 @@ def _read_checkpoint(path: Path) -> Checkpoint:
 
 def _model_in(folder: Path) -> Path | None:
     """Our finished model; or else another program's; or else an unfinished run's latest save."""
-    if finished(folder) or (folder / f"{NAME}.json").exists():
-        return finished(folder) or folder / NAME
+    if prefix := finished(folder):
+        return prefix
+    if (folder / f"{NAME}.json").exists():
+        return folder / NAME
     if prefixes := _prefixes(folder):
         return _saved_last(folder, prefixes)
-    return saves(folder)[-1] if saves(folder) else None
+    unfinished = saves(folder)
+    return unfinished[-1] if unfinished else None
 
 
 def _saved_last(folder: Path, prefixes: set[Path]) -> Path:

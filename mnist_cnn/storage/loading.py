@@ -84,8 +84,10 @@ def _model_of_format_1(design: Design, weights: Weights) -> Model:
     if len(fitting) < 2 or design != Design():
         return fitting[0] if fitting else edited
 
+    sample = load_mnist().train.take(slice(2000))
+
     def accuracy(model: Model) -> float:
         with model.open_session(weights) as session:
-            return model.accuracy(session, load_mnist().train.take(slice(2000)))
+            return model.accuracy(session, sample)
 
     return max(fitting, key=accuracy)  # weights do best in the network that they were trained in

@@ -100,7 +100,8 @@ def _load(place: str) -> Any:
 
 def _names_in(place: str) -> list[str]:
     """Without the modules that ours import, which would replace the handout's own `tf`."""
-    values = {name: getattr(_load(place), name, None) for name in dir(_load(place))}
+    loaded = _load(place)
+    values = {name: getattr(loaded, name, None) for name in dir(loaded)}
     hidden = (ModuleType, type(None)) if place.startswith("mnist_cnn") else type(None)
     return [name for name in values if name[:2] != "__" and not isinstance(values[name], hidden)]
 

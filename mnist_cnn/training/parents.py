@@ -40,8 +40,8 @@ def child_of(parent: Checkpoint, choices: Choices) -> tuple[Record, Dataset]:
     if given := choices.get("data"):
         own.append(without_home(given))
 
-    if old.data and given and old.is_own_data(fingerprints_at(Path(given), old.design.classes)):
-        record = replace(record, data=own[-1])  # it has only moved
+    if given and _has_only_moved(old, given):
+        record = replace(record, data=without_home(given))
     elif old.data and _gone(old.data):  # as when a model has been handed in
         record = _with_other_data(record, given)
         notes.append(
@@ -54,6 +54,12 @@ def child_of(parent: Checkpoint, choices: Choices) -> tuple[Record, Dataset]:
     design = replace(record.design, classes=data.train.classes)
     record = replace(record, design=design, seed=choices.get("seed", old.seed))
     return record, replace(data, notes=(*notes, *data.notes))
+
+
+def _has_only_moved(old: Record, given: str) -> bool:
+    if not old.data or old.data == without_home(given):
+        return False
+    return old.is_own_data(fingerprints_at(Path(given), old.design.classes))
 
 
 def _with_other_data(record: Record, given: str | None) -> Record:

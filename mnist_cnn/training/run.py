@@ -63,6 +63,7 @@ class Run:
             state = {variable.op.name: variable for variable in tf.global_variables()}
             self._state_saver = tf.train.Saver(state, max_to_keep=None)  # with the optimiser's
             self._weights_saver = tf.train.Saver(self.model.variables, max_to_keep=None)
+        self.model.graph.finalize()  # from here on, growing the graph by accident is an error
         self.session = open_session(self.model.graph, self.record.precision)
         self.session.run(self.trainer.initializer)
         if weights:

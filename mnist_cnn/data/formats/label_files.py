@@ -18,7 +18,8 @@ def labels_from(table: Path, pictures: list[Path], skipped: list[str]) -> dict[P
     with errors_in(table):
         rows = _read_rows(table)  # by their line numbers
         width = max(map(len, rows.values()), default=0)
-        options = [_files_named(rows, column, pictures) for column in range(width)]
+        by_name = {name.lower(): file for file in pictures for name in (file.stem, file.name)}
+        options = [_files_named(rows, column, by_name) for column in range(width)]
         counts = [len(set(files.values())) for files in options]
         if width < 2 or max(counts) <= len(pictures) / 2:
             return {}
@@ -61,9 +62,10 @@ def _read_rows(table: Path) -> dict[int, list[str]]:
     return rows
 
 
-def _files_named(rows: dict[int, list[str]], column: int, pictures: list[Path]) -> dict[int, Path]:
+def _files_named(
+    rows: dict[int, list[str]], column: int, by_name: dict[str, Path]
+) -> dict[int, Path]:
     """For each line, the picture that this column names. Its path may have / or \\."""
-    by_name = {name.lower(): file for file in pictures for name in (file.stem, file.name)}
     names = {line: PureWindowsPath(_cell(row, column)).name.lower() for line, row in rows.items()}
     return {line: by_name[name] for line, name in names.items() if name in by_name}
 

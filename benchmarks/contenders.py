@@ -19,9 +19,9 @@ from mnist_cnn.data.mnist import load_mnist
 def ours(examples: Examples, precision: str) -> tuple[Work, int]:
     """The default recipe, with its distortions."""
     import_tensorflow()
+    from mnist_cnn.graphs.sessions import open_session
     from mnist_cnn.networks.design import Design
     from mnist_cnn.networks.model import Model
-    from mnist_cnn.networks.sessions import open_session
     from mnist_cnn.training.loop import Trainer
     from mnist_cnn.training.recipes import RECIPES
 

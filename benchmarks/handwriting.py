@@ -10,7 +10,8 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from mnist_cnn.cli.startup import load_predictor
-from mnist_cnn.data.formats.listing import list_pages, list_pictures
+from mnist_cnn.data.formats.labelling import labels_in
+from mnist_cnn.data.formats.pages import list_pages
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.errors import InputError
 from mnist_cnn.handwriting.centring import centre
@@ -90,7 +91,8 @@ def main() -> None:
     flags = parser.parse_args()
     predictor, parts = load_predictor(find_checkpoint(flags.checkpoint)), []
     for folder in flags.folders:
-        files = list_pages(folder) or list_pictures(folder, [])
+        labels = list_pages(folder) or labels_in(folder).of
+        files = [(label, file) for file, label in labels.items()]
         parts.append(report(folder.name, predictor, files))
         is_single = all(len(label) == 1 for label, _ in files)
         for baseline in (invert_and_resize, threshold_crop_centre) if is_single else ():

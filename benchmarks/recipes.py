@@ -38,9 +38,9 @@ LADDER = {
 
 def validate(name: str, recipe: Recipe, network: str = "lecture", seed: int = 0) -> None:
     import_tensorflow()
+    from mnist_cnn.graphs.sessions import open_session
     from mnist_cnn.networks.design import Design
     from mnist_cnn.networks.model import Model
-    from mnist_cnn.networks.sessions import open_session
     from mnist_cnn.training.loop import Trainer
     from mnist_cnn.training.validation import fit_temperature
 

@@ -43,20 +43,21 @@ def main() -> None:
         shares = f"right {right / flags.count:4.0%}, sure {sure / flags.count:4.0%}"
         print(f"{name:24}{shares}, sure but wrong {wrongly_sure}", flush=True)
 
-    shapes = cells = right = unmarked = 0
-    for seed in range(first_seed, first_seed + 4 * flags.count):
-        picture, truth = scenes["table"](scenes["Writer"](examples, [99, seed]))
-        read = [[cell_text(cell) for cell in row] for row in predictor.read_table(picture)]
-        cells += sum(map(len, truth))
-        if list(map(len, read)) == list(map(len, truth)):
-            shapes += 1
-            for text, wanted in zip(chain(*read), chain(*truth), strict=True):
-                right += wanted in (text, text[:-1] if text.endswith("?") else text)
-                unmarked += text != wanted and not text.endswith("?")
-    print(
-        f"tables: rows and columns right {shapes / (4 * flags.count):.1%}, cells right"
-        f" {right / cells:.1%}, wrong without a ? {unmarked / cells:.2%}"
-    )
+    for name, make_table in scenes["TABLES"].items():
+        shapes = cells = right = unmarked = 0
+        for seed in range(first_seed, first_seed + flags.count):
+            picture, truth = make_table(scenes["Writer"](examples, [99, seed]))
+            read = [[cell_text(cell) for cell in row] for row in predictor.read_table(picture)]
+            cells += sum(map(len, truth))
+            if list(map(len, read)) == list(map(len, truth)):
+                shapes += 1
+                for text, wanted in zip(chain(*read), chain(*truth), strict=True):
+                    right += wanted in (text, text.removesuffix("?"))
+                    unmarked += text != wanted and not text.endswith("?")
+        print(
+            f"{name:24}rows and columns right {shapes / flags.count:4.0%}, cells right"
+            f" {right / cells:.1%}, wrong without a ? {unmarked / cells:.2%}"
+        )
 
 
 if __name__ == "__main__":

@@ -38,6 +38,49 @@ def draw(text, height=200, pen=0.06, margin=0.4, gap=0.35, ink="black", paper="w
     return picture.reduce(3)
 
 
+BARE_ONE, FLAGGED_ONE = ["0,0 0,100"], ["0,22 24,0", "24,0 24,100"]
+CLOSED_FOUR, ROUND_NINE = (
+    ["44,0 0,66", "0,66 62,66", "44,0 44,100"],
+    ["54,20 30,0 4,22 26,48 54,24", "54,20 54,70 36,100 8,92"],
+)
+
+
+def with_a_mouse(text, rng):
+    """As in Paint: one even pen of any width, upright, on a white canvas. A point is one click."""
+    height, wobble = rng.uniform(90, 260), rng.choice([0, 1, 2.5])
+    pen = max(1, round(height * np.exp(rng.uniform(np.log(0.008), np.log(0.13)))))
+    picture = Image.new("L", (round(height * (len(text) + 1.5)), round(1.7 * height)), 255)
+    canvas, x, top = ImageDraw.Draw(picture), 0.3 * height, 0.3 * height
+    gap, close = rng.uniform(0.12, 0.5), rng.uniform(0.04, 0.2)
+    others = {"1": [BARE_ONE, BARE_ONE, FLAGGED_ONE], "4": [CLOSED_FOUR], "9": [ROUND_NINE]}
+    for place, character in enumerate(text):
+        if character == ".":
+            size = max(2, pen * rng.uniform(1, 1.6))
+            y = top + height * rng.uniform(0.92, 1.02)
+            canvas.ellipse([x - pen / 2, y - size / 2, x - pen / 2 + size, y + size / 2], 0)
+            x += size - pen
+        else:
+            styles = [PATHS[character], *others.get(character, [])]
+            strokes = styles[rng.integers(len(styles))]
+            scale = height / 100 * rng.uniform([0.85, 0.93], [1.15, 1.05])
+            strays, lines = {}, []
+            for stroke in strokes:
+                names = stroke.split()
+                points = np.array([point.split(",") for point in names], float)
+                points += [strays.setdefault(name, rng.normal(0, wobble, 2)) for name in names]
+                curve, _ = splprep(points.T, s=0, k=min(3, len(points) - 1))
+                lines.append(np.transpose(splev(np.linspace(0, 1, 25), curve)) * scale)
+            left, right = (extreme(np.vstack(lines)[:, 0]) for extreme in (min, max))
+            for line in lines:
+                line = (line + np.array([x - left, top])).round()
+                canvas.line(line.ravel().tolist(), 0, pen)
+                for point in line if pen > 2 else []:
+                    canvas.circle(point, (pen - 1) / 2, 0)
+            x += right - left
+        x += pen + height * (close if "." in text[place : place + 2] else gap)
+    return picture
+
+
 def photograph(picture, seed=0, shadow=0.5, grain=4):
     """Grey paper with grain, lit from one side, with a soft-edged shadow across it."""
     rng = np.random.default_rng(seed)

@@ -5,10 +5,13 @@ sure. The finder's own scenes share no code with these. To see how well every ki
 read after changing the finder, run `python -m benchmarks.scenes`.
 """
 
+from functools import partial
+
 import numpy as np
-from drawing import draw, photograph, placed, ruled
+from drawing import draw, photograph, placed, ruled, with_a_mouse
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
+from skimage.transform import estimate_transform
 
 WORDS = "Room Page ID Result Week Price Points Team Level Weight".split()
 
@@ -332,6 +335,100 @@ def sideways(w):
     return w.write(w.number(2, 4)).rotate(w.rng.choice([90, 270]), expand=True), None
 
 
+def mouse_digit(w):
+    return with_a_mouse(text := w.number(), w.rng), text
+
+
+def mouse_ones(w):
+    text = "".join(w.rng.permutation(["1", *w.rng.choice(list("111110123456789"), w.whole(1, 3))]))
+    return with_a_mouse(text, w.rng), text
+
+
+def mouse_decimal(w):
+    return with_a_mouse(text := f"{w.number(1, 2)}.{w.number(1, 2)}", w.rng), text
+
+
+def large_with_a_speck(w):
+    w.height = w.whole(300, 700)
+    picture = w.write(text := w.number(), margin=(0.1, 0.4))
+    x, y = w.rng.choice([0.03, 0.94]) * picture.width, w.rng.uniform(0.05, 0.9) * picture.height
+    width, height = w.share(0.004, 0.02), w.share(0.01, 0.06)
+    ImageDraw.Draw(picture).ellipse([x, y, x + width, y + height], "#333")
+    return photograph(picture, w.whole(0, 99), shadow=0.2), text
+
+
+def slashed_zero(w):
+    text = "".join(w.rng.permutation(["0", *w.number(1, 2)]))
+    parts = [w.write(digit, (0, 0), "black") for digit in text]
+    for part, digit in zip(parts, text, strict=True):
+        if digit == "0":
+            inset, pen = w.share(0.1, 0.25), max(2, round(w.height * (w.pen or 0.09)))
+            corners = [part.width - inset, inset, inset, part.height - inset]
+            ImageDraw.Draw(part).line(corners, "black", pen)
+    return padded(beside(*parts), w.height // 2), text
+
+
+def power(w):
+    base = padded(w.write(w.number(1, 2), (0, 0), "black"), w.height)
+    at = base.width - w.share(1.05, 1.2), w.share(0.55, 0.9)
+    w.height = w.share(0.45, 0.65)
+    raised = w.write(str(w.whole(2, 9)), (0, 0), "black")
+    return ImageChops.darker(base, placed(raised, base.size, at)), None
+
+
+def struck_out(w):
+    wrong, pen = w.write(w.number(2, 3), (0, 0), "black"), max(2, w.share(0.04, 0.09))
+    for _ in range(w.whole(1, 2)):
+        y, rise = wrong.height / 2 + w.share(-0.1, 0.1), w.share(-0.25, 0.25)
+        ImageDraw.Draw(wrong).line([0, y + rise, wrong.width, y - rise], "black", pen)
+    return padded(beside(wrong, w.write(w.number(2, 2), (0, 0.3), "black")), w.height // 2), None
+
+
+def at_a_slant(picture, w):
+    """As a phone sees a sheet on a desk, when it is held in front of it or beside it."""
+    width, height = picture.size
+    corners = np.array([[0, 0], [0, height], [width, height], [width, 0]], float)
+    seen, shrink = corners.copy(), w.rng.uniform(0.06, 0.15)
+    first = w.whole(0, 3)  # the far side begins at this corner
+    a, b = first, (first + 1) % 4
+    seen[a], seen[b] = (
+        seen[a] + shrink * (seen[b] - seen[a]),
+        seen[b] + shrink * (seen[a] - seen[b]),
+    )
+    matrix = estimate_transform("projective", seen + w.height, corners).params
+    size, how = (width + 2 * w.height, height + 2 * w.height), Image.Transform.PERSPECTIVE
+    numbers = (matrix / matrix[2, 2]).ravel()[:8]
+    return picture.transform(size, how, numbers, Image.Resampling.BICUBIC, fillcolor="#888")
+
+
+def slanted_page(w):
+    lines = [" ".join(w.number(2, 3) for _ in range(3)) for _ in range(w.whole(3, 4))]
+    w.height = w.whole(35, 60)
+    rows = [w.write(line, (0.1, 0.2), "navy") for line in lines]
+    sheet = at_a_slant(padded(stacked(rows, [0] * len(rows)), w.height), w)
+    return photograph(sheet, w.whole(0, 99), shadow=0.2), "\n".join(lines)
+
+
+def mark_sheet(w, dividers=True, blank_row=False, slant=False):
+    """A ruled table of two-digit numbers. Like `table`, it is not among SCENES."""
+    w.height = w.whole(28, 50)
+    columns, count = w.whole(2, 5), w.whole(4, 8)
+    rows = [[w.number(2, 2) for _ in range(columns)] for _ in range(count)]
+    if blank_row:
+        rows[w.whole(0, count - 2)] = [""] * columns
+    width, height, line = w.share(3.5, 5.5), w.share(1.6, 2.4), w.whole(1, 3)
+    strips = [beside(*(cell(w, text, width, height) for text in row)) for row in rows]
+    sheet = ImageOps.expand(stacked(strips, [0] * count), (0, 0, line, line), "white")
+    canvas = ImageDraw.Draw(sheet)
+    for y in range(0, sheet.height, height):
+        canvas.rectangle([0, y, sheet.width, y + line - 1], "#333")
+    for x in range(0, sheet.width, width) if dividers else []:
+        canvas.rectangle([x, 0, x + line - 1, sheet.height], "#333")
+    sheet = padded(sheet, 2 * w.height)
+    sheet = at_a_slant(sheet, w) if slant else tilted(sheet, w.rng.uniform(-3, 3))
+    return photograph(sheet, w.whole(0, 99), shadow=0.2), rows
+
+
 def table(w):
     """Not among SCENES, because what it says is a list of rows."""
     w.height = w.whole(28, 60)
@@ -368,7 +465,17 @@ SCENES = {
         *(page, column, grid, small_on_a_large_photo),
         *(date, time, close_point, joined_boxes, label, faint_line, large_beside_small),
         *(other_sign, fraction, sideways),
+        *(mouse_digit, mouse_ones, mouse_decimal, large_with_a_speck, slashed_zero),
+        *(power, struck_out, slanted_page),
     )
+}
+TABLES = {
+    "table": table,
+    "ruled_across": partial(mark_sheet, dividers=False),
+    "blank_row": partial(mark_sheet, blank_row=True),
+    "blank_row_ruled_across": partial(mark_sheet, dividers=False, blank_row=True),
+    "slanted": partial(mark_sheet, slant=True),
+    "slanted_ruled_across": partial(mark_sheet, dividers=False, slant=True),
 }
 
 

@@ -13,8 +13,9 @@ from mnist_cnn.finder.glyphs import Glyphs
 from mnist_cnn.finder.labels import BEST_SIZE, LABELS, READABLE
 from mnist_cnn.finder.network import Maps
 from mnist_cnn.finder.scenes import make_scene
-from mnist_cnn.finder.targets import make_batch, targets_of
 from mnist_cnn.finder.texts import Dice
+from mnist_cnn.finder.training import trainer
+from mnist_cnn.finder.training.targets import make_batch, targets_of
 from mnist_cnn.finder.views import View
 from mnist_cnn.handwriting.ink import to_grey
 
@@ -37,7 +38,8 @@ def test_decoding_the_targets_gives_back_the_scenes_digits(glyphs):
         targets = targets_of(scene)
         maps = Maps(
             **{
-                name: targets[name] for name in ("centres", "writing", "dividers", "offsets", "ink")
+                name: targets[name]
+                for name in ("centres", "writing", "dividers", "rules", "offsets", "ink")
             },
             labels=20 * np.eye(len(LABELS))[targets["labels"].astype(int)],
             size=BEST_SIZE * np.exp(targets["size"]),
@@ -88,9 +90,63 @@ def test_training_saves_resumes_and_gives_weights_that_run(cli, here, small):
     assert (maps.centres.shape, maps.ink.shape) == ((12, 16, 2), (48, 64))
 
 
-@pytest.mark.slow
-def test_the_loss_falls(glyphs, tmp_path):
-    from mnist_cnn.finder.training import FinderTrainer
+def test_it_goes_on_from_the_included_finder_or_from_a_folders(cli, here):
+    cli("train_finder", "--start_from=nowhere").refused("not a folder with a finder's")
+    cli("train_finder", "--start_from=shipped", "--steps=2", "--checkpoint=a")
+    cli("train_finder", "--start_from=a", "--steps=1", "--checkpoint=b")
+    included, ours = np.load(running.WEIGHTS), np.load(here / "b/weights.npz")
+    changes = [np.abs(included[name] - ours[name].astype(float)).max() for name in included]
+    assert 0 < max(changes) < 0.005
+    (here / "a/weights.npz").write_bytes(b"damaged")
+    cli("train_finder", "--start_from=a", "--checkpoint=c").refused("damaged")
 
-    losses = [step.loss for step in FinderTrainer(glyphs, 33, 0, tmp_path).steps(save_every=60)]
+
+def test_a_finder_from_before_it_saw_rules_still_opens(tmp_path):
+    older = {
+        name: values for name, values in np.load(running.WEIGHTS).items() if "rules" not in name
+    }
+    np.savez(tmp_path / "weights.npz", **older)
+    grey = to_grey(draw("25", 30).resize((96, 48)))
+    (old,), (new,) = (
+        running.Finder(tmp_path / "weights.npz").run([grey]),
+        running.Finder().run([grey]),
+    )
+    assert np.allclose(old.centres, new.centres, atol=1e-5)
+    assert old.rules.max() < 0.1
+
+
+def digits_found(weights, glyphs):
+    """Of some digits that no training has seen: the shares that are found, and named rightly."""
+    finder, found, named = running.Finder(weights), [], []
+    for seed in range(40):
+        scene = make_scene(glyphs, (64, 192), Dice(77, seed))
+        (maps,) = finder.run([scene.picture.astype(np.float32)])
+        for truth in scene.characters:
+            if truth.label.isdigit() and truth.visible > 0.99 and 20 < truth.size < READABLE[1]:
+                row, column = int(truth.y / 4), int(truth.x / 4)
+                found.append(maps.centres[row, column, 0] > 0.15)
+                named.append(LABELS[maps.labels[row, column].argmax()] == truth.label)
+    return np.mean(found), np.mean(named)
+
+
+def test_it_learns_centres_and_labels_again_once_it_has_lost_them(glyphs, tmp_path, monkeypatch):
+    """With either of those two losses left out, that part of this test fails."""
+    weights = dict(np.load(running.WEIGHTS))
+    for name in ("cells/weights", "cells/biases"):
+        weights[name] = np.zeros_like(weights[name])
+    np.savez(tmp_path / "weights.npz", **weights)
+    assert max(digits_found(tmp_path / "weights.npz", glyphs)) < 0.25
+
+    monkeypatch.setattr(trainer, "BATCH", 50_000)
+    training = trainer.FinderTrainer(glyphs, 0, tmp_path, is_trained=True)
+    training.start_from(tmp_path / "weights.npz")
+    list(training.steps(150, top_rate=0.003, save_every=600))
+    training.save()
+    assert min(digits_found(tmp_path / "weights.npz", glyphs)) > 0.5
+
+
+@pytest.mark.slow
+def test_from_nothing_the_loss_falls(glyphs, tmp_path):
+    training = trainer.FinderTrainer(glyphs, 0, tmp_path, is_trained=False)
+    losses = [step.loss for step in training.steps(33, top_rate=0.003, save_every=60)]
     assert np.mean(losses[-11:]) < 0.8 * np.mean(losses[:11])  # the shapes repeat after eleven

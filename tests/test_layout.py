@@ -8,14 +8,15 @@ import pytest
 from conftest import ENVIRONMENT, ROOT
 
 FLOORS = [
-    "errors by_hand",
-    "settings files spreadsheets",
-    "pictures",
+    "errors by_hand schedule",
+    "settings files graphs",
+    "pictures spreadsheets",
     "handwriting",
+    "finder",
     "data",
     "networks input_data",
     "storage",
-    "finder",
+    "finder.training",
     "training reading",
     "figures",
     "pad tf1",
@@ -23,6 +24,11 @@ FLOORS = [
     "__main__ __init__",
 ]
 FLOOR_OF = {part: floor for floor, parts in enumerate(FLOORS) for part in parts.split()}
+HOW_THE_FINDER_LEARNS = "finder.training", "finder.scenes", "finder.glyphs", "finder.texts"
+
+
+def part_of(module):
+    return "finder.training" if module.startswith(HOW_THE_FINDER_LEARNS) else module.split(".")[0]
 
 
 def imports_of(file):
@@ -37,8 +43,9 @@ def imports_of(file):
 def test_imports_point_down():
     upwards = []
     for file in (ROOT / "mnist_cnn").rglob("*.py"):
-        part = file.relative_to(ROOT).parts[1].removesuffix(".py")
-        others = {name.split(".")[1] for name in imports_of(file) if name.startswith("mnist_cnn.")}
+        part = part_of(".".join(file.relative_to(ROOT).with_suffix("").parts[1:]))
+        ours = [name for name in imports_of(file) if name.startswith("mnist_cnn.")]
+        others = {part_of(name.removeprefix("mnist_cnn.")) for name in ours}
         upwards += [(file, o) for o in others - {part} if FLOOR_OF[o] >= FLOOR_OF[part]]
     assert upwards == []
 

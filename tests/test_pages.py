@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from scenes import SCENES, beside, stacked, variations
 
 from mnist_cnn import InputError, Predictor
-from mnist_cnn.finder import search
+from mnist_cnn.finder import pyramid
 from mnist_cnn.reading import answers
 from mnist_cnn.reading.scoring import NO_ANSWER, aligned, like_label
 
@@ -78,7 +78,7 @@ def test_a_page_of_two_thousand_digits_and_the_limit(shipped, monkeypatch):
     row = draw("0123456789" * 5, 28, pen=0.1, gap=0.4, margin=0.3)
     page = stacked([row] * 40, [0] * 40)
     assert shipped.predict(page).text == "\n".join(["0123456789" * 5] * 40)
-    monkeypatch.setattr(search, "MAX_CHARACTERS", 40)
+    monkeypatch.setattr(pyramid, "MAX_CHARACTERS", 40)
     with pytest.raises(InputError, match="the limit is 40 characters"):
         shipped.predict(row)
 

@@ -1,112 +1,130 @@
 """From the finder's maps to characters: find the peaks, and give each inked pixel to one."""
 
-import math
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
 
 from mnist_cnn.by_hand import softmax
+from mnist_cnn.finder.characters import LIKELY, MAYBE, Character
 from mnist_cnn.finder.labels import LABELS, NOTHING, STRIDE, SYMBOL
 from mnist_cnn.finder.network import Maps
 from mnist_cnn.finder.views import View
 from mnist_cnn.handwriting.splitting import TOUCHING
 
-Window = tuple[slice, ...]  # some rows and columns of a map
-MAYBE = 0.12  # a character is at least this likely to be there before we think about it,
-LIKELY = 0.5  # and this likely before we read it
+Window = tuple[slice, ...]  # some rows and columns of a view
+NEIGHBOURS = np.ones((3, 3, 1))  # a cell and the eight around it, on one heat map
 FULL_PEAK = 0.7  # what the chances around a clear centre add up to, at least
-INKED = 0.08
+FAINT_INK, MAYBE_INK = 0.08, 0.25  # levels on the map of clean ink
 FARTHEST_VOTE = 9  # pixels from a centre
 LEAST_STRAY_INK = 20  # pixels
-MAYBE_INK = 0.25
 DARKNESS = 0.1  # keeps grain in the dark from counting as contrast
 
 
-@dataclass(eq=False)
-class Detection:
-    """One character. Lengths are in the pixels of the user's picture."""
+class Peak(NamedTuple):
+    """A bright spot on the heat map. Its place is in the view's pixels."""
 
     x: float
     y: float
-    size: float  # the height of a digit in this writing
-    presence: float  # the chance that there is a character here
-    contrast: float  # between its ink and its paper
-    chances: dict[str, float] = field(repr=False)  # of each label, if there is
-    box: np.ndarray = field(repr=False)  # left, top, right, bottom
-    ink: np.ndarray = field(repr=False)  # its own clean ink, at the view's scale
-
-    def __post_init__(self) -> None:
-        self.width, self.height = self.box[2:] - self.box[:2]
-        self.label = max(self.chances, key=self.chances.__getitem__)
-        self.clarity = self.presence * math.sqrt(self.chances[self.label])  # 4 or 9, it is writing
+    presence: float
+    chances: dict[str, float]
 
 
-def decode(maps: Maps, view: View) -> list[Detection]:
+def decode(maps: Maps, view: View) -> list[Character]:
     """The characters in a view, and those that may be there."""
-    rows, columns, strengths = _peaks(maps.centres)
-    probabilities = softmax(maps.labels[rows, columns])  # [peaks, labels]
-    something = 1 - probabilities[:, LABELS.index(NOTHING)]
-    presences = something * np.minimum(strengths / FULL_PEAK, 1)
-    centres = STRIDE * (np.column_stack([columns, rows]) + 0.5)  # [peaks, 2]
-    owners = _owners(maps, centres, presences > LIKELY)
-    windows = ndimage.find_objects(owners, len(centres))
-
-    def detection(
-        centre: np.ndarray, window: Window, ink: np.ndarray, presence: float, chances: np.ndarray
-    ) -> Detection:
-        x, y = view.in_picture(centre)
-        size = maps.size[int(centre[1]) // STRIDE, int(centre[0]) // STRIDE] / view.scale
-        corners = view.in_picture(np.array([[side.start, side.stop] for side in window[::-1]]).T)
-        grey = view.grey[window]
-        contrast = float(np.ptp(grey) / (grey.max() + DARKNESS))  # the same in a shadow
-        labelled = dict(zip(LABELS[:-1], chances.tolist(), strict=False))
-        return Detection(x, y, size, float(presence), contrast, labelled, corners.ravel(), ink)
-
-    found = []
-    for at in np.flatnonzero(presences > MAYBE):
-        y, x = STRIDE * rows[at], STRIDE * columns[at]
-        window = windows[at] or tuple(slice(max(n - STRIDE, 0), n + 2 * STRIDE) for n in (y, x))
-        ink = maps.ink[window] * (owners[window] == at + 1)
-        presence = presences[at] if ink.max() > LIKELY else min(presences[at], LIKELY)
-        chances = probabilities[at] / something[at]
-        found.append(detection(centres[at], window, ink, presence, chances))
-
-    # Clean ink that belongs to no character may be one that has no clear centre.
-    is_stray = (maps.ink > MAYBE_INK) & (owners == 0)
-    if np.count_nonzero(is_stray) >= LEAST_STRAY_INK:
-        numbers, _ = ndimage.label(is_stray, TOUCHING)
-        for number, window in enumerate(ndimage.find_objects(numbers), start=1):
-            if (ink := numbers[window] == number).sum() >= LEAST_STRAY_INK:
-                centre = np.array([(side.start + side.stop) / 2 for side in window[::-1]])
-                found.append(detection(centre, window, ink, LIKELY, 1.0 * np.equal(LABELS, SYMBOL)))
-    return found
+    peaks = find_peaks(maps)
+    owners = owners_of_ink(maps, peaks)
+    windows = ndimage.find_objects(owners, max_label=len(peaks))
+    characters = []
+    for number, peak in enumerate(peaks, start=1):
+        window = windows[number - 1] or _window_around(peak)
+        ink = maps.ink[window] * (owners[window] == number)
+        if ink.max() <= LIKELY:  # without ink there is nothing to read
+            peak = peak._replace(presence=min(peak.presence, LIKELY))
+        characters.append(_character(peak, window, ink, maps, view))
+    return characters + _stray_ink(maps, owners, view)
 
 
-def _peaks(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The cells that beat their eight neighbours, and the sum of those nine chances."""
-    padded = np.pad(centres, [(1, 1), (1, 1), (0, 0)])
-    rows, columns, channels = np.nonzero(centres > MAYBE / 4)
-    down, across = np.divmod(np.arange(9), 3)
-    around = padded[rows[:, None] + down, columns[:, None] + across, channels[:, None]]  # [n, 9]
-    is_peak = around.argmax(axis=1) == 4
-    return rows[is_peak], columns[is_peak], around[is_peak].sum(axis=1)
+def find_peaks(maps: Maps) -> list[Peak]:
+    """The cells of the heat map that beat their neighbours, and that may hold a character."""
+    highest_around = ndimage.maximum_filter(maps.centres, footprint=NEIGHBOURS)
+    sum_around = ndimage.correlate(maps.centres, NEIGHBOURS, mode="constant")
+    is_peak = (maps.centres == highest_around) & (maps.centres > MAYBE / 4)
+    peaks = []
+    for row, column, channel in np.argwhere(is_peak).tolist():
+        chances = dict(zip(LABELS, softmax(maps.labels[row, column]).tolist(), strict=True))
+        something = 1 - chances.pop(NOTHING)
+        strength = min(float(sum_around[row, column, channel]) / FULL_PEAK, 1)
+        presence = something * strength
+        if presence > MAYBE:
+            chances = {label: chance / something for label, chance in chances.items()}
+            peaks.append(Peak(STRIDE * (column + 0.5), STRIDE * (row + 0.5), presence, chances))
+    return peaks
 
 
-def _owners(maps: Maps, centres: np.ndarray, is_likely: np.ndarray) -> np.ndarray:
-    """Each inked pixel points at its centre. Returns that centre's number, counted from 1."""
-    owners = np.zeros(maps.ink.shape, np.int32)
-    if not is_likely.any():
-        return owners
+def owners_of_ink(maps: Maps, peaks: list[Peak]) -> np.ndarray:
+    """For each pixel, the number of the likely peak that it points at, from 1 up, or else 0."""
     numbers = np.zeros(maps.offsets.shape[:2], np.int32)  # at half the resolution, like offsets
-    x, y = (centres[is_likely] // 2).astype(int).T
-    numbers[y, x] = np.flatnonzero(is_likely) + 1
+    for number, peak in enumerate(peaks, start=1):
+        if peak.presence > LIKELY:
+            numbers[int(peak.y / 2), int(peak.x / 2)] = number
+    owners = np.zeros(maps.ink.shape, np.int32)
+    if not numbers.any():
+        return owners
     distances, nearest = ndimage.distance_transform_edt(numbers == 0, return_indices=True)
+    nearest_peak = numbers[tuple(nearest)]
+    nearest_peak[2 * distances >= FARTHEST_VOTE] = 0
 
-    rows, columns = np.nonzero(maps.ink > INKED)
-    offsets = maps.offsets[rows // 2, columns // 2] * STRIDE / 2
-    y = (rows // 2 + 1 + offsets[:, 1]).astype(int).clip(0, len(numbers) - 1)
-    x = (columns // 2 + 1 + offsets[:, 0]).astype(int).clip(0, numbers.shape[1] - 1)
-    is_near = 2 * distances[y, x] < FARTHEST_VOTE
-    owners[rows, columns] = numbers[nearest[0, y, x], nearest[1, y, x]] * is_near
+    rows, columns = np.nonzero(maps.ink > FAINT_INK)
+    across, down = maps.offsets[rows // 2, columns // 2].T * STRIDE / 2
+    height, width = numbers.shape
+    voted_rows = np.clip(rows // 2 + 1 + down, 0, height - 1).astype(int)
+    voted_columns = np.clip(columns // 2 + 1 + across, 0, width - 1).astype(int)
+    owners[rows, columns] = nearest_peak[voted_rows, voted_columns]
     return owners
+
+
+def _stray_ink(maps: Maps, owners: np.ndarray, view: View) -> list[Character]:
+    """Clean ink that belongs to no peak may be a character that has no clear centre."""
+    is_stray = (maps.ink > MAYBE_INK) & (owners == 0)
+    if np.count_nonzero(is_stray) < LEAST_STRAY_INK:
+        return []
+    patches, _ = ndimage.label(is_stray, TOUCHING)
+    characters = []
+    for number, window in enumerate(ndimage.find_objects(patches), start=1):
+        ink = patches[window] == number
+        if ink.sum() >= LEAST_STRAY_INK:
+            rows, columns = window
+            x = (columns.start + columns.stop) / 2
+            y = (rows.start + rows.stop) / 2
+            peak = Peak(x, y, LIKELY, {SYMBOL: 1.0})
+            characters.append(_character(peak, window, ink, maps, view))
+    return characters
+
+
+def _window_around(peak: Peak) -> Window:
+    """Three cells each way."""
+    reach = 1.5 * STRIDE
+    rows = slice(max(int(peak.y - reach), 0), int(peak.y + reach))
+    columns = slice(max(int(peak.x - reach), 0), int(peak.x + reach))
+    return rows, columns
+
+
+def _character(peak: Peak, window: Window, ink: np.ndarray, maps: Maps, view: View) -> Character:
+    """From the view's pixels to the picture's."""
+    rows, columns = window
+    corners = np.array([[columns.start, rows.start], [columns.stop, rows.stop]])
+    x, y = view.in_picture(np.array([peak.x, peak.y])).tolist()
+    size = float(maps.size[int(peak.y / STRIDE), int(peak.x / STRIDE)])
+    darkest, brightest = float(view.grey[window].min()), float(view.grey[window].max())
+    return Character(
+        x=x,
+        y=y,
+        size=size / view.scale,
+        box=view.in_picture(corners).ravel(),
+        presence=peak.presence,
+        chances=peak.chances,
+        contrast=(brightest - darkest) / (brightest + DARKNESS),  # the same in a shadow
+        scale=view.scale,
+        ink=ink,
+    )

@@ -17,13 +17,14 @@ from scipy import ndimage
 from skimage.morphology import thin
 
 from mnist_cnn.data.dataset import Examples
-from mnist_cnn.finder import pen
+from mnist_cnn.finder.texts import Dice
+from mnist_cnn.finder.training import pen
 from mnist_cnn.handwriting.centring import scaled, trimmed
 
 UNIT = 40  # pixels; the height of a stored digit
 MARGIN = 8  # pixels of room for a fat pen
 LEVELS_PER_PIXEL = 8  # distances are stored as bytes
-PEN_ATTEMPTS = 100  # at each of the pen's shapes
+PEN_ATTEMPTS = 200  # at each of the pen's shapes
 MATPLOTLIB_FONTS = ("DejaVu*.ttf", "STIXGeneral*.ttf", "cm[rbst][1st]*0.ttf")
 
 
@@ -42,40 +43,66 @@ class Glyph(NamedTuple):
 
 
 class Glyphs:
-    """Makes each glyph when it is first asked for."""
+    """Makes each glyph when it is first asked for, and keeps it."""
 
     def __init__(self, collections: list[Examples], font_folder: Path | None = None) -> None:
         self.collections = collections
-        included = Path(matplotlib.get_data_path(), "fonts", "ttf")
-        files = [file for pattern in MATPLOTLIB_FONTS for file in included.glob(pattern)]
-        files += font_folder.rglob("*.[ot]t[fc]") if font_folder else []
-        self.fonts = [file for file in sorted(files) if has(file, ascii_letters + digits)]
+        self.fonts = _find_fonts(font_folder)
+        # For each digit, and each collection that has it, the numbers of its examples there.
+        self.examples_of: dict[str, dict[int, list[int]]] = {digit: {} for digit in digits}
+        for collection, examples in enumerate(collections):
+            for number, label in enumerate(examples.labels):
+                numbers = self.examples_of[examples.classes[label]].setdefault(collection, [])
+                numbers.append(number)
         self.made: dict[Hashable, Glyph] = {}
 
-    def written(self, collection: int, number: int) -> Glyph:
-        if (key := (collection, number)) not in self.made:
-            ink = self.collections[collection].images[number, ..., 0] / np.float32(255)
+    def written(self, digit: str, dice: Dice) -> Glyph:
+        """Any real example of a digit."""
+        choices = self.examples_of[digit]
+        collection = dice.pick(list(choices))
+        number = dice.pick(choices[collection])
+        examples = self.collections[collection]
+        key = collection, number
+        if key not in self.made:
+            ink = examples.images[number, ..., 0] / np.float32(255)
             self.made[key] = make_glyph(scaled(trimmed(ink / ink.max()), UNIT))
         return self.made[key]
 
     def drawn(self, shape: str, attempt: int) -> Glyph:
-        """One of the pen's shapes or, if `shape` is empty, a scribble."""
-        if (key := (shape, attempt)) not in self.made:
-            rng = np.random.default_rng([attempt, *shape.encode()])
-            is_digit = any(shape in shapes for shapes in pen.DIGIT_SHAPES.values())
-            width = rng.uniform(0.45, 0.9) if is_digit else rng.uniform(0.6, 1.3)
-            ink = pen.draw_shape(shape, width, rng) if shape else pen.draw_scribble(rng)
+        """One of the shapes in pen.py. Each attempt at it comes out differently."""
+        key = shape, attempt
+        if key not in self.made:
+            ink = pen.draw_shape(shape, Dice(attempt, *shape.encode()))
             self.made[key] = make_glyph(scaled(trimmed(ink), UNIT))
         return self.made[key]
 
     def printed(self, font: Path, character: str) -> Glyph:
-        if (key := (font, character)) not in self.made:
+        key = font, character
+        if key not in self.made:
             picture, baseline = Image.new("L", (4 * UNIT, 4 * UNIT)), 3 * UNIT
-            ImageDraw.Draw(picture).text((UNIT, baseline), character, 255, _sized(font), "ls")
-            box = picture.getbbox() or (0, 0, 1, 1)
-            rise = (baseline - (box[1] + box[3]) / 2) / UNIT
+            canvas = ImageDraw.Draw(picture)
+            canvas.text((UNIT, baseline), character, fill=255, font=_sized(font), anchor="ls")
+            _, top, _, bottom = box = picture.getbbox() or (0, 0, 1, 1)
+            rise = (baseline - (top + bottom) / 2) / UNIT
             self.made[key] = make_glyph(np.asarray(picture.crop(box)) / 255, rise)
         return self.made[key]
+
+    def shape(self, character: str) -> Glyph:
+        """A character such as ■, for which any font will do."""
+        return self.printed(self.fonts_with(character)[0], character)
+
+    def fonts_with(self, character: str) -> list[Path]:
+        return [font for font in self.fonts if character in _characters_in(font)]
+
+
+def _find_fonts(folder: Path | None) -> list[Path]:
+    """Matplotlib's fonts and those in the folder, if they have all the letters and digits."""
+    included = Path(matplotlib.get_data_path(), "fonts", "ttf")
+    files = [file for pattern in MATPLOTLIB_FONTS for file in included.glob(pattern)]
+    if folder:
+        files += folder.rglob("*.[ot]t[fc]")
+    needed = set(ascii_letters + digits)
+    return [file for file in sorted(files) if needed <= _characters_in(file)]
 
 
 def make_glyph(ink: np.ndarray, rise: float = 0.5) -> Glyph:
@@ -84,16 +111,14 @@ def make_glyph(ink: np.ndarray, rise: float = 0.5) -> Glyph:
     if not skeleton.any():  # thinning can eat a dot whole
         skeleton[len(ink) // 2, ink.shape[1] // 2] = True
     distance = LEVELS_PER_PIXEL * ndimage.distance_transform_edt(~skeleton)
-    return Glyph(distance.clip(0, 255).astype(np.uint8), (255 * ink).astype(np.uint8), rise)
-
-
-def has(font: Path, text: str) -> bool:
-    return all(ord(character) in _character_map(font) for character in text)
+    distance_bytes = distance.clip(0, 255).astype(np.uint8)
+    ink_bytes = (255 * ink).astype(np.uint8)
+    return Glyph(distance_bytes, ink_bytes, rise)
 
 
 @cache
-def _character_map(font: Path) -> set[int]:
-    return set(FT2Font(str(font)).get_charmap())
+def _characters_in(font: Path) -> set[str]:
+    return set(map(chr, FT2Font(str(font)).get_charmap()))
 
 
 @cache

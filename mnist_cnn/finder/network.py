@@ -13,17 +13,18 @@ from mnist_cnn.finder.labels import LABELS
 FAINTEST = 0.018  # contrast below this is not amplified, because it is only grain
 RARE = -4.0  # the outputs start at this logit, because most of a picture is empty
 AVERAGE_DECAY = 0.98
-YES_OR_NO = ("centres", "writing", "dividers", "ink")  # these maps hold logits
+YES_OR_NO = ("centres", "writing", "dividers", "rules", "ink")  # these maps hold logits
 
 
 class Maps(NamedTuple):
-    """The finder's outputs. The first five are for cells of 4x4 pixels."""
+    """The finder's outputs. The first six are for cells of 4x4 pixels."""
 
     centres: Any  # [n, h/4, w/4, 2]: is a character's centre here? Is a sign's?
     labels: Any  # [n, h/4, w/4, 18]: which character is it?
     writing: Any  # [n, h/4, w/4]: is there writing here, even if it is too small to read?
     size: Any  # [n, h/4, w/4]: the logarithm of its size, relative to the best size
     dividers: Any  # [n, h/4, w/4]: does the side of a box or of a table's cell pass here?
+    rules: Any  # [n, h/4, w/4]: does a ruled line run across here?
     offsets: Any  # [n, h/2, w/2, 2]: the way from this ink to its character's centre, in cells
     ink: Any  # [n, h, w]: the writing alone, without the paper, and never as a hairline
 
@@ -53,11 +54,13 @@ def network(picture: tf.Tensor, training: bool) -> Maps:
     up2 = layer("up2b", down2 + enlarge(layer("up2a", up4, 24, size=1)), 24)
 
     cells = output("cells", up4, 5 + len(LABELS))
+    rules = output("rules", up4, 1)
     pixels = output("pixels", up2, 6)
     return Maps(
         centres=cells[..., :2] + RARE,
         writing=cells[..., 2] + RARE,
         dividers=cells[..., 3] + RARE,
+        rules=rules[..., 0] + RARE,
         size=cells[..., 4],
         labels=cells[..., 5:],
         offsets=pixels[..., :2],

@@ -1,4 +1,4 @@
-"""What is written in a scene, and the dice that every choice is made with."""
+"""What is written in a scene: numbers, words and symbols. And the dice that choose them."""
 
 import re
 from collections.abc import Sequence
@@ -30,6 +30,8 @@ PATTERNS = {  # each with its weight. N is a number of one or more digits
 
 
 class Dice:
+    """The same seed always gives the same choices."""
+
     def __init__(self, *seed: int) -> None:
         self.rng = np.random.default_rng(seed)
 
@@ -44,19 +46,29 @@ class Dice:
         return low * (high / low) ** self.rng.random()
 
     def whole(self, low: int, high: int) -> int:
+        """Both ends are included."""
         return int(self.between(low, high + 1))
 
     def normal(self, deviation: float) -> float:
         return deviation * self.rng.standard_normal()
 
+    def factor(self, deviation: float) -> float:
+        """A number near 1, to multiply by."""
+        return float(np.exp(self.normal(deviation)))
+
     def pick(self, items: Sequence[Item]) -> Item:
         return items[self.whole(0, len(items) - 1)]
 
     def weighted(self, weights: dict[Item, int]) -> Item:
-        return self.pick([item for item, weight in weights.items() for _ in range(weight)])
+        """An item with a weight of 6 comes up twice as often as one with a weight of 3."""
+        tickets = []
+        for item, weight in weights.items():
+            tickets += [item] * weight
+        return self.pick(tickets)
 
 
 def number(dice: Dice, longest: int = 6) -> str:
+    """A text such as "##.#", with at most `longest` digits in a row."""
     pattern = dice.weighted(PATTERNS)
     longest = longest if pattern == "N" else min(longest, 3)
     return re.sub("N", lambda _: ANY_DIGIT * dice.whole(1, longest), pattern)
@@ -66,7 +78,8 @@ def word(dice: Dice) -> str:
     """A whole real word, so that its neighbours tell an l from a 1."""
     if dice.chance(0.15):
         return "".join(dice.pick(CHINESE) for _ in range(dice.whole(2, 4)))
-    text = dice.pick(FORM_WORDS.split() if dice.chance(0.3) else _english())
+    words = FORM_WORDS.split() if dice.chance(0.3) else _english()
+    text = dice.pick(words)
     text = dice.pick([text, text, text.title(), text.title(), text.upper()])
     return text + dice.weighted({"": 5, ":": 1, ".": 1})
 
@@ -74,4 +87,6 @@ def word(dice: Dice) -> str:
 @cache
 def _english() -> list[str]:
     """The words of Python's own help pages."""
-    return sorted(set(re.findall(r"\b[a-z]{2,9}\b", " ".join(topics.values()))))
+    pages = " ".join(topics.values())
+    words = re.findall(r"\b[a-z]{2,9}\b", pages)
+    return sorted(set(words))

@@ -16,7 +16,10 @@ NOT_A_DIGIT = "something here does not look like a digit"
 UNREAD = "there is ink that I did not read"
 WORDS = "there are words, which I cannot read"
 POINT = "there may be a point in it"
+SPACE = "a gap in it may or may not be a space"
+RAISED = "a digit is raised, as in a power"
 TOO_SMALL = "the writing is too small in this picture"
+STRANGE = "this is like none of the pictures that I learned from"
 MORE_PAGES = "this file has more pages, and I read only the first"
 
 
@@ -43,28 +46,62 @@ class Digit(Reading):
         return np.sort(np.argsort(-self.probabilities)[:10])
 
 
+@dataclass(frozen=True, repr=False, eq=False)
 class Answer:
     """A number is made of characters, a line of numbers, and a page of lines."""
 
-    def __init__(
-        self, parts: Sequence["Reading | Answer"], separator: str, doubt: str = ""
-    ) -> None:
-        self.parts: list[Any] = list(parts)
-        self.separator = separator
-        self.text: str = separator.join(part.text for part in parts)
-        self.confidence: float = math.prod(part.confidence for part in parts)
-        self.doubt: str = doubt or next((part.doubt for part in parts if part.doubt), "")
-        self.plausible = not self.doubt
-        self.lines: list[Answer] = self.parts if separator == "\n" else [self]
-        self.sure = self.plausible and all(line.confidence >= SURE for line in self.lines)
+    parts: Sequence[Any]  # Readings or Answers
+    separator: str  # between the parts' texts: nothing, a space, or a new line
+    own_doubt: str = ""  # besides any that its parts have
 
-        weakest = min(parts, key=lambda part: part.confidence)
-        texts = [part.runner_up if part is weakest else part.text for part in parts]
-        self.runner_up: str = separator.join(texts)
-        lefts, tops, rights, bottoms = zip(*(part.box for part in parts), strict=True)
-        self.box: Box = min(lefts), min(tops), max(rights), max(bottoms)
-        self.digits: list[Digit] = [part for part in parts if isinstance(part, Digit)]
-        self.digits += [one for part in parts if isinstance(part, Answer) for one in part.digits]
+    @property
+    def text(self) -> str:
+        return self.separator.join(part.text for part in self.parts)
+
+    @property
+    def confidence(self) -> float:
+        return math.prod(part.confidence for part in self.parts)
+
+    @property
+    def doubt(self) -> str:
+        """The first reason not to trust it, or an empty text."""
+        doubts = [self.own_doubt, *(part.doubt for part in self.parts)]
+        return next(filter(None, doubts), "")
+
+    @property
+    def plausible(self) -> bool:
+        return not self.doubt
+
+    @property
+    def sure(self) -> bool:
+        return self.plausible and all(line.confidence >= SURE for line in self.lines)
+
+    @property
+    def lines(self) -> list["Answer"]:
+        return list(self.parts) if self.separator == "\n" else [self]
+
+    @property
+    def runner_up(self) -> str:
+        """The text, with the second choice for its least certain character."""
+        weakest = min(self.parts, key=lambda part: part.confidence)
+        texts = [part.runner_up if part is weakest else part.text for part in self.parts]
+        return self.separator.join(texts)
+
+    @property
+    def box(self) -> Box:
+        lefts, tops, rights, bottoms = zip(*(part.box for part in self.parts), strict=True)
+        return min(lefts), min(tops), max(rights), max(bottoms)
+
+    @property
+    def digits(self) -> list[Digit]:
+        """All that the model read, in reading order."""
+        digits = []
+        for part in self.parts:
+            if isinstance(part, Answer):
+                digits += part.digits
+            elif isinstance(part, Digit):
+                digits.append(part)
+        return digits
 
     def __repr__(self) -> str:
         return f"{self.text!r} {self.verdict}"

@@ -1,21 +1,20 @@
-"""Reading a batch of pictures: the finder cuts the characters out, and the model reads them."""
+"""A picture's whole way: search → page → the student's model → answer."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from mnist_cnn.data.dataset import DIGITS, MNIST_SHAPE
 from mnist_cnn.errors import InputError
-from mnist_cnn.finder.running import included_finder
-from mnist_cnn.finder.search import Search
+from mnist_cnn.finder.search import Findings
 from mnist_cnn.finder.views import Picture
 from mnist_cnn.handwriting.prepare import one_character
 from mnist_cnn.reading import answers
-from mnist_cnn.reading.answers import Answer
-from mnist_cnn.reading.characters import was_taught
-from mnist_cnn.reading.pages import NothingFound, Page
+from mnist_cnn.reading.answers import Answer, Digit
+from mnist_cnn.reading.characters import images_of, read_characters, was_taught
+from mnist_cnn.reading.numbers import read_page
+from mnist_cnn.reading.pages import NothingFound, Page, lay_out
 from mnist_cnn.storage.record import Record
 
 Classifier = Callable[[Any], np.ndarray]  # from prepared images to their probabilities
@@ -23,43 +22,82 @@ Result = Answer | InputError
 MOST_STROKES = 12  # a drawing with more characters than this is not one taught shape
 
 
-def read_handwriting(pictures: list[Picture], record: Record, classify: Classifier) -> list[Result]:
-    pages: list[Page | InputError] = []
-    first_maps = included_finder().run([picture.first_view.grey for picture in pictures])
-    for picture, maps in zip(pictures, first_maps, strict=True):
+def read_handwriting(
+    searches: list[Findings | InputError], record: Record, classify: Classifier
+) -> list[Result]:
+    """An answer or an error for each picture. The model reads all their digits in one batch."""
+    pages: dict[int, Page] = {}
+    results: dict[int, Result] = {}
+    for number, found in enumerate(searches):
         try:
-            pages.append(Page(Search(picture, maps), record))
+            if isinstance(found, InputError):
+                raise found
+            pages[number] = lay_out(found, record.design.classes)
         except InputError as error:
-            pages.append(error.with_traceback(None))  # which would hold on to the picture
-    images = [page.images if isinstance(page, Page) else [] for page in pages]
-    probabilities = classify([image for own in images for image in own])
-    each_pages = np.split(probabilities, np.cumsum([len(own) for own in images])[:-1])
+            results[number] = error.with_traceback(None)  # which would hold on to the picture
 
-    results = []
-    for picture, page, own in zip(pictures, pages, each_pages, strict=True):
-        result = page.read(own) if isinstance(page, Page) else page
-        with suppress(InputError):  # not even the way by hand finds any ink
-            result = _as_one_character(picture, result, record, classify) or result
-        if isinstance(result, Answer) and picture.image.info["has_more_pages"]:
-            result = result.doubted(answers.MORE_PAGES)
-        results.append(result)
-    return results
+    images = {number: images_of(page) for number, page in pages.items()}
+    probabilities = classify([image for own in images.values() for image in own])
+    for number, page in pages.items():
+        own, probabilities = np.split(probabilities, [len(images[number])])
+        readings = read_characters(page, images[number], own, record)
+        results[number] = read_page(page, readings)
+
+    for number, found in enumerate(searches):
+        if isinstance(found, Findings):
+            result = _or_as_a_whole(results[number], found.picture, record, classify)
+            results[number] = _with_its_pages(result, found.picture)
+    return [results[number] for number in range(len(searches))]
 
 
-def _as_one_character(
-    picture: Picture, result: Result, record: Record, classify: Classifier
-) -> Answer | None:
+def _or_as_a_whole(
+    result: Result, picture: Picture, record: Record, classify: Classifier
+) -> Result:
     """The finder may take a shape that it has never seen for several characters, or for none."""
-    digits = result.digits if isinstance(result, Answer) else []
-    is_one = isinstance(result, Answer) and [result.text] == [one.text for one in digits]
-    may_be_a_shape = picture.is_plain or record.design.classes != DIGITS
-    must_be_one = picture.size == MNIST_SHAPE[:2] and not is_one
-    must_be_one |= isinstance(result, NothingFound) and may_be_a_shape
-    is_settled = isinstance(result, Answer) and is_one and result.sure
-    if not must_be_one and (not record.taught or is_settled or len(digits) > MOST_STROKES):
-        return None
-    image, classes = one_character(picture.image), record.design.classes
-    digit = answers.most_likely(classify([image])[0], classes, image, (0, 0, *picture.size))
+    must_be_one = _must_be_one_character(result, picture, record)
+    if not must_be_one and not _may_be_a_taught_shape(result, record):
+        return result
+    try:
+        digit = _read_by_hand(picture, record, classify)
+    except InputError:  # not even the way by hand finds any ink
+        return result
     if was_taught(digit, record):
         return answers.alone(digit)
-    return answers.alone(digit, answers.NOT_A_DIGIT) if must_be_one else None
+    return answers.alone(digit, answers.NOT_A_DIGIT) if must_be_one else result
+
+
+def _must_be_one_character(result: Result, picture: Picture, record: Record) -> bool:
+    if picture.size == MNIST_SHAPE[:2]:
+        return not _is_one_character(result)
+    if not isinstance(result, NothingFound):
+        return False
+    # On a plain background there surely is something. And the finder knows only digits well.
+    return picture.ink is not None or record.design.classes != DIGITS
+
+
+def _may_be_a_taught_shape(result: Result, record: Record) -> bool:
+    if not record.taught:
+        return False
+    if isinstance(result, InputError):
+        return True
+    is_settled = _is_one_character(result) and result.sure
+    return not is_settled and len(result.digits) <= MOST_STROKES
+
+
+def _is_one_character(result: Result) -> bool:
+    if isinstance(result, InputError) or len(result.digits) != 1:
+        return False
+    return result.text == result.digits[0].text
+
+
+def _read_by_hand(picture: Picture, record: Record, classify: Classifier) -> Digit:
+    image = one_character(picture.image)
+    (probabilities,) = classify([image])
+    width, height = picture.size
+    return answers.most_likely(probabilities, record.design.classes, image, (0, 0, width, height))
+
+
+def _with_its_pages(result: Result, picture: Picture) -> Result:
+    if isinstance(result, Answer) and picture.image.info["has_more_pages"]:
+        return result.doubted(answers.MORE_PAGES)
+    return result

@@ -75,13 +75,13 @@ def score_own_test(predictor: Predictor, test: Examples) -> Score:
     return score
 
 
-def score_files(predictor: Predictor, files: list[tuple[str, Path]]) -> Score:
+def score_files(predictor: Predictor, labels: dict[Path, str]) -> Score:
     """Each file is read just as `predict` reads it."""
     design = predictor.design
-    has_numbers = design.digits and any(truth not in design.classes for truth, _ in files)
+    has_numbers = design.digits and any(truth not in design.classes for truth in labels.values())
     score = Score(characters=Score() if has_numbers else None)
-    results = predictor.predict_many(file for _, file in files)
-    for (truth, file), result in zip(files, results, strict=True):
+    results = predictor.predict_many(labels)
+    for (file, truth), result in zip(labels.items(), results, strict=True):
         if isinstance(result, Answer):
             answer = like_label(result.text, truth) if design.digits else result.text
             images = [digit.image for digit in result.digits[:SHOWN_DIGITS]]

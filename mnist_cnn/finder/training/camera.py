@@ -57,6 +57,15 @@ def photograph(ink: np.ndarray, lines: np.ndarray, size: float, dice: Dice) -> n
     return as_levels(picture)
 
 
+def screenshot(ink: np.ndarray, dice: Dice) -> np.ndarray:
+    """Ink of one colour on a plain background. A hairline that has been shrunk is very pale."""
+    contrast = dice.pick([1, 1, dice.spread(0.3, 1), dice.spread(0.05, 0.3)])
+    grey = 1 - contrast * ink.clip(0, 1)
+    if dice.chance(0.25):  # light on dark
+        grey = 1 - grey
+    return as_levels(as_image(grey))
+
+
 def from_behind(ink: np.ndarray, dice: Dice) -> np.ndarray:
     """Writing on the back of a page shows through it: mirrored, faint, patchy and blurred."""
     behind = np.roll(ink[:, ::-1], dice.rng.integers(-90, 90, 2), (0, 1))

@@ -10,9 +10,18 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.interpolate import make_interp_spline
 
+from mnist_cnn.finder.texts import Dice
+
 DIGIT_SHAPES = {
     "0": ["40 12 05 18 49 88 95 81 40", "50 11 05 28 59 87 93 60 21", "30 04 18 49 87 93 60"],
-    "1": ["40 49", "14 60, 60 69", "07 70, 70 79", "22 50, 50 59, 19 99", "09 44 60, 60 75 89"],
+    "1": [
+        "40 49",
+        "14 60, 60 69",
+        "32 60, 60 69",
+        "07 70, 70 79",
+        "22 50, 50 59, 19 99",
+        "09 44 60, 60 75 89",
+    ],
     "2": [
         "02 40 82 55 09, 09 99",
         "10 80, 80 09, 09 99",
@@ -27,6 +36,7 @@ DIGIT_SHAPES = {
     "4": [
         "60 06, 06 96, 60 69",
         "10 05, 05 85, 80 79",
+        "00 05, 05 95, 70 79",
         "40 06, 06 96, 63 69",
         "10 04 35 74 80, 80 89",
         "30 06, 06 45 74, 74 79",
@@ -126,39 +136,53 @@ OTHER_SHAPES = {
     "spiral": "44 55 36 24 42 74 68 28 04 30 81",
     "wave": "06 23 46 63 96",
 }
+STROKE = "40 49"  # a straight line, from which the signs are made too
+COLON = "41 41, 48 48"
+SCRIBBLE = ""  # a shape that is made up anew each time
+
 CANVAS = 60  # pixels; the drawing is shrunk afterwards, which smooths its edges
 MARGIN = 10
-TREMBLE = 0.35  # how far each point strays, in grid squares
+MOST_TREMBLE = 0.5  # how far each point may stray, in grid squares
 
 
-def draw_shape(shape: str, width: float, rng: np.random.Generator) -> np.ndarray:
-    """One attempt at a shape, `width` times as wide as it is tall. No two come out the same."""
-    strays = rng.normal(0, TREMBLE, (10, 10, 2))  # for each grid point, so that corners stay shut
+def draw_shape(shape: str, dice: Dice) -> np.ndarray:
+    """One attempt at a shape, as ink from 0 to 1. No two come out the same."""
+    if shape == SCRIBBLE:
+        return _draw(_scribble(dice), dice)
+    is_digit = any(shape in shapes for shapes in DIGIT_SHAPES.values())
+    width = dice.between(0.45, 0.9) if is_digit else dice.between(0.6, 1.3)
+    tremble = dice.between(0, MOST_TREMBLE)
+    # Each point of the grid strays, and not each point of a stroke, so that corners stay shut.
+    strays = dice.rng.normal(0, tremble, (10, 10, 2))
     strokes = []
     for stroke in shape.split(","):
-        points = np.array([list(map(int, point)) for point in stroke.split()])
-        strokes.append((points + strays[points[:, 0], points[:, 1]]) * [width, 1])
-    return _draw(strokes, rng)
+        points = np.array([[int(column), int(row)] for column, row in stroke.split()])
+        columns, rows = points.T
+        strokes.append((points + strays[columns, rows]) * [width, 1])
+    return _draw(strokes, dice)
 
 
-def draw_scribble(rng: np.random.Generator) -> np.ndarray:
+def _scribble(dice: Dice) -> list[np.ndarray]:
     """Random strokes. One simple stroke might be a digit, so there are several, or a long one."""
-    count = rng.integers(1, 5)
-    lengths = rng.integers(2, 5, count) if count > 1 else rng.integers(7, 14, 1)
-    return _draw([rng.uniform(0, 9, (length, 2)) for length in lengths], rng)
+    count = dice.whole(1, 4)
+    lengths = [dice.whole(2, 4) for _ in range(count)] if count > 1 else [dice.whole(7, 20)]
+    return [dice.rng.uniform(0, 9, (length, 2)) for length in lengths]
 
 
-def _draw(strokes: list[np.ndarray], rng: np.random.Generator) -> np.ndarray:
-    """Strokes of [points, 2] as ink from 0 to 1."""
+def _draw(strokes: list[np.ndarray], dice: Dice) -> np.ndarray:
+    """Each stroke is [points, 2], in grid squares."""
     picture = Image.new("L", (CANVAS, CANVAS))
     canvas = ImageDraw.Draw(picture)
-    pen = int(rng.integers(3, 8))
-    scale = (CANVAS - 2 * MARGIN) / max(9, *(stroke.max() for stroke in strokes))
+    nib = dice.whole(3, 7)
+    wobble = dice.pick([0, 0, 0.6])  # pixels. A mouse makes no smooth curves
+    farthest = max(stroke.max() for stroke in strokes)
+    scale = (CANVAS - 2 * MARGIN) / max(9, farthest)
     for points in strokes:
         curve = _spline(len(points)) @ points * scale + MARGIN
-        canvas.line(curve.ravel().tolist(), 255, pen)
-        for x, y in curve - 0.5:  # a round nib fills the joints and rounds the ends
-            canvas.ellipse([x - pen / 2 + 1, y - pen / 2 + 1, x + pen / 2, y + pen / 2], 255)
+        curve += dice.rng.normal(0, wobble, curve.shape)
+        canvas.line(curve.ravel().tolist(), fill=255, width=nib)
+        for x, y in curve:  # a round nib fills the joints and rounds the ends
+            canvas.circle((x, y), (nib - 1) / 2, fill=255)
     return np.asarray(picture, np.float32) / 255
 
 

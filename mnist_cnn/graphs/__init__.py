@@ -1,0 +1,1 @@
+"""What every TensorFlow graph needs, whichever network is in it."""

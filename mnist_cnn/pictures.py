@@ -16,7 +16,7 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
 
 # Only formats made of pixels. Some others, such as EPS, make Pillow start another program.
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "AVIF", "HEIF")
-SUFFIXES = ".png .jpg .jpeg .jfif .bmp .gif .tif .tiff .webp .heic .heif .avif".split()
+SUFFIXES = tuple(".png .jpg .jpeg .jfif .bmp .gif .tif .tiff .webp .heic .heif .avif".split())
 MAX_PIXELS = 250_000_000  # the largest phone cameras make 200 million
 TOO_LARGE = f"too large: the limit is {MAX_PIXELS // 10**6} megapixels"
 TURNS = {  # for each of EXIF's orientations
@@ -47,8 +47,11 @@ def open_picture(source: Source, least: int = 1000) -> Image.Image:
             io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file,
             warnings.catch_warnings(action="ignore"),  # about sizes and odd camera metadata
         ):
-            if not file.read(1):
+            start = file.read(4)
+            if not start:
                 raise InputError("the file is empty")
+            if start == b"%PDF":
+                raise InputError("a PDF, not a picture; save its page as a PNG or JPEG picture")
             picture = Image.open(file, formats=FORMATS)  # reads only the header
             area, width = picture.width * picture.height, picture.width
             if area > MAX_PIXELS:

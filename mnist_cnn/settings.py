@@ -16,7 +16,8 @@ from mnist_cnn.errors import InputError
 
 Choices = dict[str, Any]  # the settings that the user gave, by name
 # The files in networks/ that `model` can name.
-NETWORKS = ("lecture", "lenet5", "lenet5_modern", "dense", "softmax", "photos")
+NETWORKS = ("lecture", "lenet5", "lenet5_modern", "dense", "softmax", "photos", "mobilenet")
+IMAGE_SIZES = {"mobilenet": 224}  # for those that need larger pictures than the usual
 
 
 class Kind(NamedTuple):
@@ -77,7 +78,7 @@ def _filters(value: Any) -> list[int]:
 SWITCH = Kind(flags.BooleanParser().parse, "True or False")
 PATH = Kind(_path, "a file or a folder")
 NETWORK = Kind(_network, f"one of {', '.join(NETWORKS)}, or a file such as my_net.py")
-RECIPE = one_of("full", "lecture", "quick", "tune")
+RECIPE = one_of("full", "lecture", "quick", "plain", "tune")
 FILTERS = Kind(_filters, "one to six numbers from 1 to 1,024, such as 16,32")
 RATE = number(lambda rate: 0 < rate < math.inf, "above 0")
 SHARE = number(lambda share: 0 < share <= 1, "above 0 and at most 1")
@@ -85,7 +86,9 @@ STRENGTH = number(lambda strength: 0 <= strength <= 2, "from 0 to 2")
 SECONDS = number(lambda seconds: seconds >= 0, "0 or more")
 
 EVERYDAY = [
-    Setting("recipe", RECIPE, "how to train; quick is soonest", "full"),
+    Setting(
+        "recipe", RECIPE, "how to train; quick is soonest, and plain is for experiments", "full"
+    ),
     Setting("steps", whole(1, 100_000_000), "batches to train on; the schedule stretches to fit"),
     Setting("checkpoint", PATH, "the folder to save in (default: checkpoints/, or one inside it)"),
     Setting("resume", SWITCH, "go on with a run that was stopped", False),
@@ -97,13 +100,15 @@ OWN_DATA = [
     Setting("start_from", PATH, "go on from this finished model; shipped is the included one"),
     Setting("mirror", SWITCH, "also train on mirror images, if that never changes a class", False),
     Setting("image_size", whole(4, 512), "scale larger pictures down to this many pixels", 64),
+    Setting("weights", PATH, "a copy of mobilenet's weights, in place of the download"),
 ]
 LEARNING = [  # each replaces the recipe's value of the same name
     Setting("learning_rate", RATE, "the size of the steps, at the schedule's peak"),
     Setting("batch_size", whole(1, 10_000), "pictures in each batch"),
     Setting("optimizer", one_of("adam", "muon", "sgd", "momentum"), "the rule for each step"),
     Setting("keep_prob", SHARE, "the share of hidden activations that dropout keeps"),
-    Setting("distortion", STRENGTH, "how much digits are bent and moved; 0 is not at all"),
+    Setting("distortion", STRENGTH, "how much pictures are bent and moved; 0 is not at all"),
+    Setting("examples", whole(2, 10_000_000), "train on only this many of the training pictures"),
 ]
 LAYERS = [  # the arguments of networks/variants.py; the defaults make the lecture's network
     Setting("kernel_size", whole(1, 31), "the side of the convolution kernels", 5),

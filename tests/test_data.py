@@ -18,6 +18,7 @@ from mnist_cnn import InputError, Predictor
 from mnist_cnn.data.checking import labelled
 from mnist_cnn.data.mnist import FOLDER
 from mnist_cnn.data.sources import load_data, read_arrays
+from mnist_cnn.storage.training_data import all_data
 
 FASHION = Path("/usr/share/datasets/fashion-mnist")
 IMAGES = np.random.default_rng(0).integers(0, 256, (6, 28, 28), np.uint8)
@@ -244,12 +245,12 @@ def test_fashion_mnist(cli):
 def test_training_pictures_never_become_the_test_part(here):
     write_colours(here / "paints", size=(8, 8))
     record = mnist_cnn.train(data="paints", model="softmax", steps=2).record
-    before = record.load_data()
+    before = all_data(record)
     before.train.files[0].unlink()
     before.test.files[0].unlink()
     shutil.copy(before.train.files[1], before.train.files[1].with_name("a copy.jpg"))
     before.train.files[2].rename(before.train.files[2].with_name("renamed.jpg"))
-    assert list(record.load_data().test.files) == list(before.test.files[1:])
+    assert list(all_data(record).test.files) == list(before.test.files[1:])
 
 
 ARRAYS = {

@@ -16,7 +16,8 @@ from test_train import contents, stop_at
 import mnist_cnn
 from mnist_cnn import InputError, Predictor
 from mnist_cnn.data.sources import load_data, with_own
-from mnist_cnn.finder.pen import draw_shape
+from mnist_cnn.finder.texts import Dice
+from mnist_cnn.finder.training.pen import draw_shape
 from mnist_cnn.spreadsheets import as_name, as_number
 from mnist_cnn.storage.curves import Point, read_curves
 from mnist_cnn.training import start
@@ -28,8 +29,8 @@ OLD = ROOT / "tests/stored/format-1"
 
 def odd_ones(count, seed):
     """A 1 that is written like a J."""
-    rng = np.random.default_rng(seed)
-    inks = (draw_shape("20 70 77 49 07", rng.uniform(0.6, 0.9), rng) for _ in range(count))
+    dice = Dice(seed)
+    inks = (draw_shape("20 70 77 49 07", dice) for _ in range(count))
     return [ImageOps.invert(Image.fromarray(np.uint8(255 * ink))) for ink in inks]
 
 

@@ -10,16 +10,16 @@ import tensorflow.compat.v1 as tf
 from conftest import ROOT, needs
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import ndimage, optimize, spatial, special
+from scipy import ndimage, optimize, special
 
 from mnist_cnn.data.distortions import change_pen, distort, sample
 from mnist_cnn.data.styles import add_styles
-from mnist_cnn.networks import sessions
+from mnist_cnn.graphs import speed
+from mnist_cnn.graphs.sessions import open_session
 from mnist_cnn.networks.design import Design
 from mnist_cnn.networks.model import Model
-from mnist_cnn.networks.sessions import open_session
 from mnist_cnn.storage.finding import find_checkpoint
-from mnist_cnn.training.batches import make_batch, worth_showing
+from mnist_cnn.training.batches import make_batch
 from mnist_cnn.training.loop import Trainer
 from mnist_cnn.training.muon import orthogonal
 from mnist_cnn.training.plan import make_plan
@@ -130,16 +130,16 @@ def test_muon_keeps_the_directions_and_evens_their_lengths(shape):
 def test_precision_follows_from_the_cpu(monkeypatch, feature, precision):
     monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", "1")
     monkeypatch.delenv("ONEDNN_MAX_CPU_ISA", raising=False)
-    monkeypatch.setattr(sessions, "detected_info", lambda: SimpleNamespace(features={feature}))
+    monkeypatch.setattr(speed, "detected_info", lambda: SimpleNamespace(features={feature}))
     monkeypatch.setattr(tf.config, "list_physical_devices", lambda kind: [])
-    assert sessions.faster_precision() == precision
+    assert speed.faster_precision() == precision
 
 
 def test_windows_is_not_asked_for_gpus(monkeypatch):
     monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", "1")
-    monkeypatch.setattr(sessions, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(speed, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(tf.config, "list_physical_devices", pytest.fail)
-    assert sessions.faster_precision() in ("float32", "bfloat16")
+    assert speed.faster_precision() in ("float32", "bfloat16")
 
 
 @pytest.mark.parametrize("name", ["quick", "full", "lecture"])
@@ -179,22 +179,3 @@ def test_the_quick_gradient_of_a_product_is_tensorflows_own(flips):
     matrices = rng.normal(size=(3, 5)), rng.normal(size=(5, 4))
     ours, theirs = gradients({"MatMul": "QuickMatMul"}, *matrices), gradients({}, *matrices)
     assert all(np.allclose(a, b) for a, b in zip(ours, theirs, strict=True))
-
-
-def test_a_short_run_is_shown_the_harder_half_of_each_class(mnist):
-    """SciPy's distances are the reference."""
-    examples, quick = mnist.train.take(slice(4000)), RECIPES["digits"]["quick"]
-    assert worth_showing(examples, quick) is examples  # there is time to see them all
-    assert len(worth_showing(examples, replace(quick, steps=40))) == pytest.approx(3200, abs=10)
-
-    kept = worth_showing(examples, replace(quick, steps=1))
-    assert np.array_equal(np.bincount(kept.labels), (np.bincount(examples.labels) + 1) // 2)
-    averages = [examples.images[examples.labels == n].mean(axis=0).ravel() for n in range(10)]
-
-    def margins_of_sevens(some):
-        sevens = some.images[some.labels == 7].reshape(-1, 784)
-        distances = spatial.distance.cdist(sevens, averages, "sqeuclidean")
-        return np.sort(np.delete(distances, 7, axis=1).min(axis=1) - distances[:, 7])
-
-    ours = margins_of_sevens(kept)
-    assert np.allclose(ours, margins_of_sevens(examples)[: len(ours)])

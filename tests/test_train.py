@@ -265,7 +265,9 @@ def test_a_diverged_run_replaces_nothing(cli, here, small, flags):
     cli("train", *SOFTMAX, "--steps=5")
     before = contents(here / "run")
     cli("train", f"--data={small}", "--checkpoint=run", *flags).refused("diverged")
-    assert contents(here / "run") == before
+    after = contents(here / "run")
+    assert {file: after[file] for file in before} == before
+    assert all("diverged" in str(file) for file in after.keys() - before.keys())
 
 
 @pytest.mark.parametrize(

@@ -1,23 +1,25 @@
 """`evaluate`: accuracy overall, and precision and recall for each class."""
 
 import json
-from itertools import chain, compress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mnist_cnn.cli.console import CHECKPOINT, FIGURE, JSON, Console, note, output_path, table
-from mnist_cnn.cli.startup import load_predictor
+from mnist_cnn.cli.startup import import_tensorflow, load_predictor
 from mnist_cnn.data.dataset import Examples, fingerprints_of
-from mnist_cnn.data.formats.listing import Listing, list_pages, list_parts
+from mnist_cnn.data.formats.listing import list_parts
+from mnist_cnn.data.formats.pages import list_pages
 from mnist_cnn.data.like_mnist import like_mnist
-from mnist_cnn.data.sources import picture_folder, read_arrays
+from mnist_cnn.data.sources import names_picture_files, notes_on_skipped, read_arrays
 from mnist_cnn.errors import InputError, errors_in
 from mnist_cnn.files import without_home
 from mnist_cnn.settings import PATH, Choices, Setting
 from mnist_cnn.storage.finding import files_of
 from mnist_cnn.storage.record import Record
+from mnist_cnn.storage.training_data import is_its_data, left_out, usual_data
 
 if TYPE_CHECKING:
     from mnist_cnn.reading.scoring import Score
@@ -35,7 +37,7 @@ def main(flags: Choices, names: list[str], console: Console) -> None:
     pictures = Path(source).expanduser().rglob("*") if source else []
     inputs = chain(files_of(checkpoint.prefix), pictures)
     output = output_path(flags["output"], FIGURE, inputs) if "output" in flags else None
-    data = _load(Path(flags["data"]), record) if "data" in flags else record.load_data(False).test
+    data = _load(Path(flags["data"]), record) if "data" in flags else own_test_part(record)
     predictor = load_predictor(checkpoint)
     from mnist_cnn.reading.scoring import score_examples, score_files, score_own_test
 
@@ -44,7 +46,7 @@ def main(flags: Choices, names: list[str], console: Console) -> None:
     else:
         score = score_files(predictor, data)
     note(*(f"Skipped {problem}" for problem in score.skipped))
-    note(*(f"{one['file']}: {one['error']}" for one in score.unreadable))
+    note(*(f"{entry['file']}: {entry['error']}" for entry in score.unreadable))
     if score.count == len(score.unreadable):
         raise InputError("none of the files could be read")
     if flags.get("json"):
@@ -61,6 +63,14 @@ def main(flags: Choices, names: list[str], console: Console) -> None:
         note(f"Figure: {output}")
 
 
+def own_test_part(record: Record) -> Examples:
+    if record.data and record.design.digits:  # pictures of digits are prepared by the finder
+        import_tensorflow()
+    data = usual_data(record)
+    note(*data.notes)
+    return data.test
+
+
 def _print(score: "Score") -> None:
     print(f"Accuracy: {score.accuracy:.2%} of {score.count:,} pictures")
     if score.characters:
@@ -72,8 +82,11 @@ def _print(score: "Score") -> None:
         precision = "never answered" if row["precision"] is None else f"{row['precision']:.2%}"
         rows.append([_brief(label), f"{row['count']:,}", f"{row['recall']:.2%}", precision])
     print(table(rows))
-    if rows := [[one["file"], _brief(one["label"]), _brief(one["text"])] for one in score.misread]:
-        print("", table([["misread", "label", "read as"], *rows]), sep="\n")
+    rows = [["misread", "label", "read as"]]
+    for entry in score.misread:
+        rows.append([entry["file"], _brief(entry["label"]), _brief(entry["text"])])
+    if score.misread:
+        print("", table(rows), sep="\n")
 
 
 def _brief(text: str) -> str:
@@ -81,35 +94,49 @@ def _brief(text: str) -> str:
     return text if len(text) <= LONGEST else text[: LONGEST - 3] + "..."
 
 
-def _load(source: Path, record: Record) -> Examples | Listing:
+def _load(source: Path, record: Record) -> Examples | dict[Path, str]:
     """Arrays, or picture files with their labels."""
     design = record.design
-    notes: list[str] = []
-    if folder := picture_folder(source):
-        if design.digits and (pages := list_pages(folder)):
-            return pages
-        files = list_parts(folder, notes, design.classes)[-1]
-        note(*(f"Skipped {problem}" for problem in notes))
-        for label in sorted({label for label, _ in files} - set(design.classes)):
-            if not (design.digits and set(label) <= {*design.classes, *".,- "}):  # -3.5 is one too
-                raise InputError(f"{source}: class '{label}' is not among those of training")
-        fingerprints = fingerprints_of(file.read_bytes() for _, file in files)
-        return list(compress(files, _fair_part(source, record, fingerprints)))
+    if names_picture_files(source):
+        pages = list_pages(source) if design.digits and source.is_dir() else {}
+        return pages or _labelled_files(source, record)
 
     examples = read_arrays(source)[-1]
     examples = examples.take(_fair_part(source, record, examples.fingerprints()))
     with errors_in(source):
-        examples = like_mnist(examples, notes) if design.digits else examples
+        if design.digits:
+            examples, notes = like_mnist(examples)
+            note(*notes)
         if examples.shape != design.shape:
             raise InputError(f"pictures are {examples.shape}; the model takes {design.shape}")
-        note(*notes)
         return examples.relabelled(design.classes)
+
+
+def _labelled_files(source: Path, record: Record) -> dict[Path, str]:
+    design = record.design
+    labels = list_parts(source, design.classes)[-1]
+    note(f"The labels come from {labels.origin}.", *notes_on_skipped(labels.skipped))
+    unknown = []
+    for name in sorted(set(labels.of.values()) - set(design.classes)):
+        is_a_number = design.digits and set(name) <= {*design.classes, *".,- "}  # such as -3.5
+        if not is_a_number:
+            unknown.append(name)
+    known = {file: name for file, name in labels.of.items() if name not in unknown}
+    fingerprints = fingerprints_of(file.read_bytes() for file in known)
+    is_own_data = without_home(source) == record.data or is_its_data(record, fingerprints)
+    if unknown and not (known and is_own_data):
+        raise InputError(f"{source}: class '{unknown[0]}' is not among those of training")
+    if unknown:  # a class has been added to the model's own data
+        note(left_out(tuple(unknown)))
+
+    are_fair = _fair_part(source, record, fingerprints)
+    return {file: known[file] for file, is_fair in zip(known, are_fair, strict=True) if is_fair}
 
 
 def _fair_part(source: Path, record: Record, fingerprints: np.ndarray) -> np.ndarray:
     """Which of these pictures to score. The model's own data is known wherever it lies."""
     is_held_out = np.isin(fingerprints, (record.held_out or "").split())
-    if is_held_out.any() and record.is_own_data(fingerprints):
+    if is_held_out.any() and is_its_data(record, fingerprints):
         if (count := np.count_nonzero(is_held_out)) < len(fingerprints):
             note(f"This is the model's own data, so only the {count:,} test pictures are scored.")
         return is_held_out

@@ -26,14 +26,17 @@ def main(flags: Choices, names: list[str], console: Console) -> None:
     predictor = load_predictor(checkpoint)
     from mnist_cnn.figures.explanation import draw_explanation
     from mnist_cnn.figures.layers import draw_layers
+    from mnist_cnn.finder.search import search
+    from mnist_cnn.finder.views import load_picture
 
     if names:
         with errors_in(names[0]):
-            result = predictor.predict(names[0])
+            found = search(load_picture(names[0])) if predictor.design.digits else None
+            result = predictor.read_findings(found) if found else predictor.predict(names[0])
             print(line(names[0], result))
             if not result.digits:
                 raise InputError("it holds only words, so the network saw nothing")
-        draw_explanation(predictor, Path(names[0]), result, output)
+        draw_explanation(predictor, Path(names[0]), found, result, output)
     else:
         draw_layers(predictor.model, Path(predictor.design.network).name, output)
     note(f"Figure: {output}")

@@ -22,6 +22,9 @@ class Examples:
     labels: np.ndarray  # [n], positions in `classes`
     classes: tuple[str, ...]
     files: np.ndarray | None = None  # [n] paths, if each picture has a file of its own
+    features: np.ndarray | None = None  # what a network's frozen layers made of each picture
+    origin: str = ""  # where the labels came from, in words
+    skipped: tuple[str, ...] = ()  # the files that had to be left out, and why
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -29,6 +32,10 @@ class Examples:
     @property
     def shape(self) -> tuple[int, ...]:
         return self.images.shape[1:]
+
+    @property
+    def first_label(self) -> str:
+        return self.classes[self.labels[0]]
 
     def fingerprints(self) -> np.ndarray:
         """From each picture's file if it has one, and else from its pixels."""
@@ -40,12 +47,28 @@ class Examples:
         """The same examples, numbered by another list of classes."""
         if unknown := set(self.classes) - set(classes):
             raise InputError(f"class '{min(unknown)}' is not among those of training")
-        numbers = np.array([classes.index(name) for name in self.classes])
-        return replace(self, labels=numbers[self.labels], classes=classes)
+        return self.only(classes)
 
     def take(self, which: np.ndarray | slice) -> "Examples":
         files = None if self.files is None else self.files[which]
-        return Examples(self.images[which], self.labels[which], self.classes, files)
+        features = None if self.features is None else self.features[which]
+        images, labels = self.images[which], self.labels[which]
+        return replace(self, images=images, labels=labels, files=files, features=features)
+
+    def sample(self, most: int) -> "Examples":
+        """All of them or, if there are more, so many at even intervals."""
+        if len(self) <= most:
+            return self
+        return self.take(np.linspace(0, len(self) - 1, most).astype(int))
+
+    def only(self, classes: tuple[str, ...]) -> "Examples":
+        """The examples of these classes, numbered by this list."""
+        numbers = np.array(
+            [classes.index(name) if name in classes else -1 for name in self.classes]
+        )
+        renumbered = replace(self, labels=numbers[self.labels], classes=classes)
+        is_kept = renumbered.labels >= 0
+        return renumbered if is_kept.all() else renumbered.take(is_kept)
 
     def held_out(self, share: float, seed: int) -> np.ndarray:
         """True for the same share of every class. A class's only example is never held out."""
@@ -53,7 +76,8 @@ class Examples:
         is_held = np.zeros(len(self), bool)
         for label in range(len(self.classes)):
             members = rng.permutation(np.flatnonzero(self.labels == label))
-            is_held[members[1:][: max(1, round(share * len(members)))]] = True
+            count = max(1, round(share * len(members)))
+            is_held[members[1 : 1 + count]] = True
         return is_held
 
     def split(self, is_held: np.ndarray) -> tuple["Examples", "Examples"]:
@@ -64,8 +88,11 @@ class Examples:
 
         They depend on the step and the seed alone, so a resumed run gets the same ones.
         """
-        places = (divmod(number, len(self)) for number in range(step * size, (step + 1) * size))
-        return self.take(np.array([_order(len(self), seed, epoch)[i] for epoch, i in places]))
+        chosen = []
+        for number in range(step * size, (step + 1) * size):  # counting all that have been shown
+            epoch, place = divmod(number, len(self))
+            chosen.append(_order(len(self), seed, epoch)[place])
+        return self.take(np.array(chosen))
 
     def batch(self, step: int, size: int, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
         """The same, ready to feed: rows of pixels from 0 to 1, and one-hot labels."""
@@ -108,7 +135,7 @@ def joined(parts: list[Examples], classes: tuple[str, ...]) -> Examples:
     labels = np.concatenate([part.relabelled(classes).labels for part in parts])
     files = [part.files for part in parts if part.files is not None]
     all_files = np.concatenate(files) if len(files) == len(parts) else None
-    return Examples(images, labels, classes, all_files)
+    return Examples(images, labels, classes, all_files, origin=parts[-1].origin)
 
 
 def prefetched(batches: Iterator[Batch]) -> Iterator[Batch]:

@@ -1,5 +1,7 @@
 """Data augmentation: random changes that keep the class, so that no picture is seen twice."""
 
+from typing import Any
+
 import numpy as np
 from PIL import Image
 
@@ -80,25 +82,34 @@ def change_pen(images: np.ndarray, amount: np.ndarray) -> np.ndarray:
     return changed / np.maximum(changed.max(axis=(1, 2), keepdims=True), 0.1)  # thin, not faint
 
 
-def distort_photo(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def distort_photo(image: np.ndarray, strength: float, rng: np.random.Generator) -> np.ndarray:
     """Turn, zoom, move and relight one picture of [height, width, channels], from 0 to 1."""
+
+    def up_to(limit: float, count: int | None = None) -> Any:
+        return strength * rng.uniform(-limit, limit, count)
+
     height, width, channels = image.shape
     margin = max(height, width) // 3  # what comes into view repeats the edge
     padded = np.pad(image, [(margin, margin), (margin, margin), (0, 0)], mode="edge")
     picture = Image.fromarray((255 * padded.squeeze() + 0.5).astype(np.uint8))
 
     # An affine map says where in the old picture each pixel of the new one lies.
-    angle, zoom = rng.uniform(-PHOTO_TURN, PHOTO_TURN), 1 + rng.uniform(-PHOTO_ZOOM, PHOTO_ZOOM)
-    turn = zoom * np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    angle, zoom = up_to(PHOTO_TURN), 1 + up_to(PHOTO_ZOOM)
+    cos, sin = np.cos(angle), np.sin(angle)
+    turn = zoom * np.array([[cos, -sin], [sin, cos]])
     middle = np.array([width, height]) / 2
-    offset = margin + middle * (1 + 2 * rng.uniform(-PHOTO_SHIFT, PHOTO_SHIFT, 2)) - turn @ middle
-    affine = Image.Transform.AFFINE, np.column_stack([turn, offset]).ravel().tolist()
-    picture = picture.transform((width, height), *affine, Image.Resampling.BILINEAR)
+    shift = 2 * middle * up_to(PHOTO_SHIFT, 2)
+    corner = margin + middle + shift - turn @ middle
+    affine = np.column_stack([turn, corner]).ravel().tolist()
+    how = Image.Transform.AFFINE
+    picture = picture.transform((width, height), how, affine, Image.Resampling.BILINEAR)
     moved = np.asarray(picture, np.float32).reshape(image.shape) / 255
 
-    light = 1 + rng.uniform(-BRIGHTNESS, BRIGHTNESS) + rng.uniform(-TINT, TINT, channels)
-    contrast, mean = 1 + rng.uniform(-CONTRAST, CONTRAST), moved.mean()
-    return ((moved - mean) * contrast + (mean * light).astype(np.float32)).clip(0, 1)
+    light = 1 + up_to(BRIGHTNESS) + up_to(TINT, channels)
+    contrast = 1 + up_to(CONTRAST)
+    mean = moved.mean()
+    relit = (moved - mean) * contrast + (mean * light).astype(np.float32)
+    return relit.clip(0, 1)
 
 
 def _blend(first: np.ndarray, second: np.ndarray, share: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """What the `data` setting names, in whichever format, as a training part and a test part."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase
@@ -9,20 +10,19 @@ import numpy as np
 
 from mnist_cnn.data.checking import check_classes, labelled
 from mnist_cnn.data.dataset import DIGITS, MNIST_SHAPE, Dataset, Examples, fingerprints_of, joined
-from mnist_cnn.data.formats.folders import read_folder
+from mnist_cnn.data.formats.folders import Shape, grey_if_possible, median_shape, read_pictures
 from mnist_cnn.data.formats.idx import find_idx, read_idx
-from mnist_cnn.data.formats.listing import list_parts
+from mnist_cnn.data.formats.label_files import is_label_file
+from mnist_cnn.data.formats.listing import LAYOUTS, list_parts
 from mnist_cnn.data.formats.npz import read_npz
 from mnist_cnn.data.formats.spreadsheet import read_csv
 from mnist_cnn.data.like_mnist import FEW_LEVELS, like_mnist
 from mnist_cnn.data.mnist import load_mnist
+from mnist_cnn.data.splitting import choose_test_part, held_by_lot, sample_of
 from mnist_cnn.errors import InputError, errors_in
-from mnist_cnn.pictures import SUFFIXES
+from mnist_cnn.settings import DEFAULTS
 
-TEST_SHARE = 0.2
-FEWEST_TO_SPARE = 5  # examples of a class, before any are held out
-MOST_VALIDATION = 2000
-REMEMBERED = 300  # fingerprints of training pictures
+MOST_NOTES = 10  # about skipped files
 EMNIST_CLASSES = {  # for each of its sets, what the numbers stand for
     "letters": " " + ascii_uppercase,
     "balanced|bymerge": (*DIGITS, *ascii_uppercase, *"abdefghnqrt"),
@@ -35,7 +35,7 @@ def load_data(
     digits: bool = False,
     image_size: int | None = None,
     seed: int = 0,
-    shape: tuple[int, ...] | None = None,
+    shape: Shape | None = None,
     held_out: str | None = None,
     classes: tuple[str, ...] = (),
 ) -> Dataset:
@@ -43,32 +43,30 @@ def load_data(
     if source is None:
         return load_mnist()
     path = Path(source).expanduser()
-    notes: list[str] = []
-    if folder := picture_folder(path):
-        shape = MNIST_SHAPE if digits else shape
-        train, *tests = read_folder(folder, digits, shape, classes, notes, image_size)
-    elif image_size:
-        raise InputError("`image_size` applies only to a folder of pictures")
-    else:
-        train, *tests = read_arrays(path)
+    train, *tests = read_parts(path, digits, shape, classes, image_size)
+    notes = notes_on_skipped([problem for part in (train, *tests) for problem in part.skipped])
 
     with errors_in(path):
-        fingerprints = train.fingerprints()  # of the pixels as they came
         if len(train.classes) < 2:
-            raise InputError(f"needs at least two classes, but has only '{train.classes[0]}'")
-        if tests:
-            if train.shape != tests[0].shape:
-                raise InputError(f"training pictures are {train.shape}, but not the test pictures")
-            test, held_out = tests[0].relabelled(train.classes), ""
+            advice = f"; {LAYOUTS}" if train.files is not None else ""
+            raise InputError(f"needs two classes, but has only '{train.classes[0]}'{advice}")
+        fingerprints = train.fingerprints()  # of the pixels as they came
+        if not tests:
+            is_held, held_out = choose_test_part(train, fingerprints, seed, held_out, classes)
+            train, test = train.split(is_held)
+            fingerprints = fingerprints[~is_held]
+        elif train.shape != tests[0].shape:
+            raise InputError(f"training pictures are {train.shape}, but not the test pictures")
         else:
-            is_held, held_out = _cut_test_part(train, fingerprints, seed, held_out)
-            (train, test), fingerprints = train.split(is_held), fingerprints[~is_held]
-        if digits and not folder:
-            both = like_mnist(joined([train, test], train.classes), notes)
-            train, test = both.take(slice(len(train))), both.take(slice(len(train), None))
-        elif not folder and (brightest := train.images.max()) <= FEW_LEVELS:
+            test, held_out = tests[0].relabelled(train.classes), ""
+
+        if train.files is None and digits:
+            both, changes = like_mnist(joined([train, test], train.classes))
+            train, test = both.split(np.arange(len(both)) >= len(train))
+            notes += changes
+        elif train.files is None and (brightest := train.images.max()) <= FEW_LEVELS:
             notes.append(f"The pixels go only up to {brightest}, but a picture file's go to 255.")
-    return Dataset(train, test, digits, held_out, _sample(fingerprints), tuple(notes))
+    return Dataset(train, test, digits, held_out, sample_of(fingerprints), tuple(notes))
 
 
 def with_own(data: Dataset, sources: list[str]) -> Dataset:
@@ -76,58 +74,71 @@ def with_own(data: Dataset, sources: list[str]) -> Dataset:
 
     So when a folder grows, and a model is taught again, it is not tested on what it was taught.
     """
-    kept, held, notes, known_by = [], [], list(data.notes), data.known_by
+    kept, held = [], []
+    notes, known_by = list(data.notes), data.known_by
     shape, classes = data.train.shape, data.train.classes
-    for path in (Path(source).expanduser() for source in sources):
-        if folder := picture_folder(path):
-            parts = read_folder(folder, data.digits, shape, classes, notes)
-        else:
-            parts = read_arrays(path)
-        for part in parts:
+    for source in sources:
+        path = Path(source).expanduser()
+        parts = read_parts(path, data.digits, shape, classes)
+        for number, part in enumerate(parts):
+            notes += notes_on_skipped(part.skipped)
             fingerprints = part.fingerprints()
-            is_held = np.full(len(part), part is not parts[0])
             if len(parts) == 1:
-                is_held = _held_by_lot(part, fingerprints)
-            known_by = f"{known_by} {_sample(fingerprints[~is_held])}".strip()
+                is_held = held_by_lot(part, fingerprints)
+            else:  # it has a training part and a test part
+                is_held = np.full(len(part), number == 1)
+            known_by = f"{known_by} {sample_of(fingerprints[~is_held])}".strip()
             with errors_in(path):
-                part = like_mnist(part, notes) if data.digits and not folder else part
+                if data.digits and part.files is None:
+                    part, changes = like_mnist(part)
+                    notes += changes
                 if part.shape != shape:
                     raise InputError(f"pictures are {part.shape}, not {shape}")
-                if added := tuple(name for name in part.classes if name not in classes):
-                    check_classes(classes := classes + added)
+                classes = tuple(dict.fromkeys(classes + part.classes))
+                check_classes(classes)
             kept.append(part.take(~is_held))
             held.append(part.take(is_held))
-    data = replace(data.relabelled(classes), known_by=known_by, notes=tuple(notes))
-    return replace(data, own=joined(kept, classes), own_test=joined(held, classes))
+    own, own_test = joined(kept, classes), joined(held, classes)
+    data = data.relabelled(classes)
+    return replace(data, own=own, own_test=own_test, known_by=known_by, notes=tuple(notes))
 
 
-def with_validation(data: Dataset, share: float, seed: int) -> Dataset:
-    if not share or len(data.train) < FEWEST_TO_SPARE * len(data.train.classes):
-        return data
-    share = min(share, MOST_VALIDATION / len(data.train))
-    train, validation = data.train.split(data.train.held_out(share, seed))
-    return replace(data, train=train, validation=validation)
+def read_parts(
+    path: Path,
+    digits: bool,
+    shape: Shape | None,
+    classes: tuple[str, ...],
+    image_size: int | None = None,
+) -> list[Examples]:
+    """One part, or the training part and the test part. Without a `shape`, one is chosen."""
+    if not names_picture_files(path):
+        if image_size:
+            raise InputError("`image_size` applies only to a folder of pictures")
+        return read_arrays(path)
+    first, *others = list_parts(path, classes)
+    with errors_in(path):
+        if digits or shape:
+            train = read_pictures(first, shape or MNIST_SHAPE, digits)
+        else:
+            shape = median_shape(list(first.of), image_size or DEFAULTS["image_size"])
+            train = grey_if_possible(read_pictures(first, shape, digits))
+        return [train, *(read_pictures(other, train.shape, digits) for other in others)]
 
 
-def picture_folder(path: Path) -> Path | None:
-    """The folder of picture files that a path means, or None if it holds arrays."""
+def names_picture_files(path: Path) -> bool:
+    """True for a folder of pictures, and for a CSV file of their labels. False for arrays."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if path.is_dir():
-        return None if find_idx(path, "train") or find_idx(path, "t10k") else path
-    if path.suffix.lower() == ".csv":
-        with path.open("rb") as file:
-            start = file.read(2000).lower()
-        if any(suffix.encode() in start for suffix in SUFFIXES) and start.count(b"\n") > 2:
-            return path.parent  # it names pictures, and gives their labels
-    return None
+        return not find_idx(path, "train") and not find_idx(path, "t10k")
+    return path.suffix.lower() in (".csv", ".tsv") and is_label_file(path)
 
 
 def read_arrays(path: Path) -> list[Examples]:
     """One part, or the training part and the test part."""
     if path.is_dir():
-        pairs = filter(None, (find_idx(path, "train"), find_idx(path, "t10k")))
-        return [_read_idx_pair(images, labels) for images, labels in pairs]
+        pairs = [find_idx(path, "train"), find_idx(path, "t10k")]
+        return [_read_idx_pair(*pair) for pair in pairs if pair]
     with errors_in(path):
         if path.suffix.lower() == ".npz":
             return read_npz(path)
@@ -138,16 +149,25 @@ def read_arrays(path: Path) -> list[Examples]:
 
 def fingerprints_at(path: Path, classes: tuple[str, ...]) -> np.ndarray:
     """Of all the data that a path names, without decoding any picture."""
-    if not (folder := picture_folder(path)):
+    if not names_picture_files(path):
         return np.concatenate([part.fingerprints() for part in read_arrays(path)])
-    parts = list_parts(folder, [], classes)
-    return fingerprints_of(file.read_bytes() for part in parts for _, file in part)
+    files = [file for part in list_parts(path, classes) for file in part.of]
+    return fingerprints_of(file.read_bytes() for file in files)
+
+
+def notes_on_skipped(problems: Sequence[str]) -> list[str]:
+    """A note for each of the first few files that were left out."""
+    notes = [f"Skipped {problem}" for problem in problems[:MOST_NOTES]]
+    if len(problems) > MOST_NOTES:
+        notes.append(f"Skipped {len(problems) - MOST_NOTES:,} more.")
+    return notes
 
 
 def _read_idx_pair(images: Path, labels: Path) -> Examples:
     arrays = read_idx(images, dimensions=3), read_idx(labels, dimensions=1)
     with errors_in(images):
-        return _if_emnist(images, labelled(*arrays))
+        examples = _if_emnist(images, labelled(*arrays))
+    return replace(examples, origin=f"{labels}. For example, the first is '{examples.first_label}'")
 
 
 def _if_emnist(file: Path, examples: Examples) -> Examples:
@@ -156,35 +176,5 @@ def _if_emnist(file: Path, examples: Examples) -> Examples:
         if re.match(f"emnist[-_]({sets})", file.name.lower()):
             names = {str(number): character for number, character in enumerate(characters)}
             classes = tuple(names.get(number, number) for number in examples.classes)
-            return Examples(examples.images.swapaxes(1, 2), examples.labels, classes)
+            return replace(examples, images=examples.images.swapaxes(1, 2), classes=classes)
     return examples
-
-
-def _cut_test_part(
-    examples: Examples, fingerprints: np.ndarray, seed: int, held_out: str | None
-) -> tuple[np.ndarray, str]:
-    """Which examples are for testing, and their fingerprints, with spaces between them.
-
-    The run remembers those, so no training picture can slip into its test part
-    when files are added, deleted, renamed or copied.
-    """
-    problem = "the pictures that this model was tested on are no longer there"
-    if held_out is None:
-        is_drawn = examples.held_out(TEST_SHARE, seed)
-        drawn, kept = fingerprints[is_drawn], fingerprints[~is_drawn]
-        held_out = " ".join(np.setdiff1d(drawn, kept))  # twins stay in training
-        problem = "too few different examples to keep any back for testing"
-    if not (is_held := np.isin(fingerprints, held_out.split())).any():
-        raise InputError(problem)
-    return is_held, held_out
-
-
-def _held_by_lot(examples: Examples, fingerprints: np.ndarray) -> np.ndarray:
-    is_held = np.array([int(one, 16) % 1000 for one in fingerprints]) < 1000 * TEST_SHARE
-    kept = np.bincount(examples.labels[~is_held], minlength=len(examples.classes))
-    return is_held & (kept[examples.labels] >= FEWEST_TO_SPARE - 1)
-
-
-def _sample(fingerprints: np.ndarray) -> str:
-    """The first few in alphabetical order. That is a random sample, but always the same one."""
-    return " ".join(np.unique(fingerprints)[:REMEMBERED])

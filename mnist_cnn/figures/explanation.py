@@ -12,8 +12,7 @@ from matplotlib.ticker import PercentFormatter
 
 from mnist_cnn.figures.style import BLUE, GREY, ORANGE, saved_figure, shorten, show_picture
 from mnist_cnn.finder.labels import BEST_SIZE
-from mnist_cnn.finder.search import Search
-from mnist_cnn.finder.views import Picture
+from mnist_cnn.finder.search import Findings
 from mnist_cnn.networks.describing import first_weights, has_maps
 from mnist_cnn.pictures import open_picture
 from mnist_cnn.reading.answers import Answer, Digit, percent
@@ -24,7 +23,10 @@ SIGNED = matplotlib.colormaps["RdBu_r"].with_extremes(bad=GREY)  # grey shows be
 FULL_HEAT = 0.5  # a centre is shared among up to four cells
 
 
-def draw_explanation(predictor: Predictor, file: Path, result: Answer, path: Path) -> None:
+def draw_explanation(
+    predictor: Predictor, file: Path, found: Findings | None, result: Answer, path: Path
+) -> None:
+    """`found` is what the finder saw in the file. A model of photos needs no finder."""
     digit = min(result.digits, key=lambda digit: digit.confidence)
     sheets, is_page = _sheets(predictor, digit), len(result.digits) > 1
     heights = [min(2.5 + 0.5 * len(result.lines), 9), 3.4] if is_page else [2.2]
@@ -38,21 +40,21 @@ def draw_explanation(predictor: Predictor, file: Path, result: Answer, path: Pat
         rows = iter(figure.subfigures(len(heights), squeeze=False, height_ratios=heights).flat)
         if is_page:
             _draw_page(next(rows), file, result)
-        draw_steps(next(rows), predictor, file, digit)
+        _draw_steps(next(rows), file, found, digit)
         for heading, sheet in sheets.items():
             largest = np.nanquantile(np.abs(sheet), 0.995)  # so that faint maps show too
             _show_signed(_headed(next(rows), heading).subplots(), sheet, largest, "nearest")
         _draw_answer(next(rows), predictor, digit)
 
 
-def draw_steps(row: SubFigure, predictor: Predictor, file: Path, digit: Digit) -> None:
+def _draw_steps(row: SubFigure, file: Path, found: Findings | None, digit: Digit) -> None:
     picture = open_picture(file)
     picture.thumbnail((600, 600))
     stages = {"picture": (np.asarray(picture), "gray")}
-    if predictor.design.digits:
-        search, height = Search(Picture(file)), digit.box[3] - digit.box[1]
-        looks = search.looks or search.pyramid
-        _, maps = min(looks, key=lambda look: abs(np.log(height * look[0].scale / BEST_SIZE)))
+    if found:
+        _, top, _, bottom = digit.box
+        best_scale = BEST_SIZE / max(bottom - top, 1)
+        maps = min(found.levels, key=lambda level: abs(np.log(level.view.scale / best_scale))).maps
         stages["the finder's heat map"] = 255 * maps.centres.sum(axis=2) / FULL_HEAT, "inferno"
         stages["its clean ink"] = 255 * maps.ink, "gray"
     stages[f"{digit.image.shape[1]}×{digit.image.shape[0]}"] = digit.image, "gray"

@@ -1,47 +1,38 @@
 """Reading a network from its graph, so that any network can be drawn, checked and compared."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.by_hand import same_padding
+from mnist_cnn.graphs.walking import needed_for, operations_for
 from mnist_cnn.networks.model import Layer, Model
 
-Node = TypeVar("Node")
 NO_ARITHMETIC = (
     "Identity IdentityN ReadVariableOp Placeholder PlaceholderWithDefault Reshape Shape".split()
 )
 ATTRIBUTES = ("alpha", "beta", "bias", "depth_radius", "dilations", "ksize", "padding", "strides")
+ACTIVATIONS = "Relu Relu6 LeakyRelu Elu Selu Sigmoid Tanh Softplus Softsign".split()
+POOLINGS = {"MaxPool": "max pooling", "AvgPool": "average pooling"}
 
 
 class Convolution(NamedTuple):
     tensors: dict[str, tf.Tensor]  # its input, kernels and biases
-    layout: dict[str, Any]  # its stride, and the zeros that pad it above and on the left
-
-
-def ancestors(ends: Iterable[Node], inputs_of: Callable[[Node], Iterable[Node]]) -> set[Node]:
-    """Follow a graph back from some results to all that they are computed from."""
-    found, waiting = set(), list(ends)
-    while waiting:
-        if (node := waiting.pop()) not in found:
-            found.add(node)
-            waiting += inputs_of(node)
-    return found
-
-
-def operations_for(end: tf.Operation) -> list[tf.Operation]:
-    """The same for one operation, in the order in which they were made."""
-    needed = ancestors([end], lambda one: [tensor.op for tensor in one.inputs] + one.control_inputs)
-    return [operation for operation in end.graph.get_operations() if operation in needed]
+    # Its stride, the zeros that pad it above and on the left, and what is done to its sums.
+    layout: dict[str, Any]
 
 
 def activations(model: Model) -> list[tf.Tensor]:
     """Every tensor on the way to the scores that has a row for each picture."""
-    tensors = [tensor for one in operations_for(model.logits.op) for tensor in one.outputs]
-    return [t for t in tensors if t.dtype == tf.float32 and t.shape.rank and t.shape[0] is None]
+    tensors = []
+    for operation in operations_for(model.logits.op):
+        for tensor in operation.outputs:
+            if tensor.dtype == tf.float32 and tensor.shape.rank and tensor.shape[0] is None:
+                tensors.append(tensor)
+    return tensors
 
 
 def first_convolution(model: Model) -> Convolution | None:
@@ -50,16 +41,25 @@ def first_convolution(model: Model) -> Convolution | None:
     found = [operation for operation in operations if operation.type in ("Conv2D", "BiasAdd")]
     if [operation.type for operation in found] != ["Conv2D", "BiasAdd"]:
         return None
-    (image, kernels), (_, biases) = found[0].inputs, found[1].inputs
-    stride, is_padded = found[0].get_attr("strides")[1], found[0].get_attr("padding") == b"SAME"
-    zeros = [same_padding(side, kernels.shape[0], stride)[0] for side in image.shape[1:3]]
-    layout = {"stride": stride, "padding": zeros if is_padded else [0, 0]}
-    return Convolution({"input": image, "kernels": kernels, "biases": biases}, layout)
+    convolution, adding = found
+    image, kernels = convolution.inputs
+    _, biases = adding.inputs
+    stride = convolution.get_attr("strides")[1]
+    zeros = [0, 0]
+    if convolution.get_attr("padding") == b"SAME":
+        zeros = [same_padding(side, kernels.shape[0], stride)[0] for side in image.shape[1:3]]
+
+    tensors = {"input": image, "kernels": kernels, "biases": biases}
+    last = operations[-1]
+    if "batch normalisation" in map(_plain_words, operations):
+        tensors["normalised"] = last.inputs[0] if last.type in ACTIVATIONS else last.outputs[0]
+    return Convolution(tensors, {"stride": stride, "padding": zeros})
 
 
 def first_weights(model: Model, session: tf.Session, most: int = 32) -> np.ndarray | None:
     """The first layer's kernels, or its dense units' weights, as pictures: [h, w, count]."""
-    weights = session.run(next(one for one in model.variables.values() if one.trainable))
+    first_variable = next(iter(model.variables.values()))
+    weights = session.run(first_variable)
     if weights.ndim == 2 and len(weights) == model.x.shape[1]:
         weights = weights[:, :most].reshape(*model.image.shape[1:], -1)
     return weights.sum(axis=2) if weights.ndim == 4 else None  # colours are added up
@@ -76,21 +76,28 @@ def layers_of(model: Model) -> list[Layer]:
     return layers
 
 
+def summary_of_each_layer(model: Model) -> dict[str, str]:
+    """For people to read, such as conv1: 32 kernels of 5x5 + relu."""
+    summaries = {}
+    for name, operations in _operations_of_each_layer(model).items():
+        words = dict.fromkeys(filter(None, map(_plain_words, operations)))
+        summaries[name] = " + ".join(words)
+    return summaries
+
+
 def steps_of_each_layer(model: Model) -> dict[str, list[str]]:
-    """Such as conv1: weights 5x5x1x32, Conv2D, padding SAME, strides 1x1x1x1, … Relu."""
-    done, result = set(operations_for(model.image.op)), {}
-    ends = {layer.name: layer.output for layer in model.layers}
-    for name, end in {**ends, "scores": model.logits}.items():
-        own = [operation for operation in operations_for(end.op) if operation not in done]
-        done.update(own)
-        if steps := [step for operation in own for step in _in_words(operation)]:
+    """Every detail, to tell two layers apart: weights 5x5x1x32, Conv2D, padding SAME, and so on."""
+    result = {}
+    for name, operations in _operations_of_each_layer(model).items():
+        steps = [step for operation in operations for step in _details(operation)]
+        if steps:
             result[name] = steps
     return result
 
 
 def fingerprint_of(model: Model) -> str:
     """This also covers what a stored graph leaves out, such as initialisers and regularisers."""
-    steps = [step for operation in model.graph.get_operations() for step in _in_words(operation)]
+    steps = [step for operation in model.graph.get_operations() for step in _details(operation)]
     return hashlib.sha256(repr(steps).encode()).hexdigest()[:16]
 
 
@@ -98,7 +105,36 @@ def has_maps(shape: Sequence[int]) -> bool:
     return len(shape) == 3 and shape[0] * shape[1] > 1
 
 
-def _in_words(operation: tf.Operation) -> list[str]:
+def _operations_of_each_layer(model: Model) -> dict[str, list[tf.Operation]]:
+    """What comes after the last named layer is called scores."""
+    ends = {layer.name: layer.output for layer in model.layers} | {"scores": model.logits}
+    done = needed_for(model.image.op)
+    result = {}
+    for name, end in ends.items():
+        result[name] = [operation for operation in operations_for(end.op) if operation not in done]
+        done.update(result[name])
+    return result
+
+
+def _plain_words(operation: tf.Operation) -> str:
+    """What a student would call it. For most operations, that is nothing."""
+    if operation.type == "Conv2D":
+        height, width, _, filters = operation.inputs[1].shape
+        stride = operation.get_attr("strides")[1]
+        return f"{filters} kernels of {height}x{width}" + (f" at stride {stride}" * (stride > 1))
+    if operation.type == "MatMul":
+        return f"{operation.outputs[0].shape[1]} units"
+    if operation.type == "VarHandleOp" and operation.name.endswith("/variance"):
+        return "batch normalisation"
+    if operation.type == "RandomUniform" and "dropout/" in operation.name:
+        return "dropout"
+    if operation.type in ACTIVATIONS:
+        return operation.type.lower()
+    return POOLINGS.get(operation.type, "")
+
+
+def _details(operation: tf.Operation) -> list[str]:
+    """Its name is left out, and so is all that only moves numbers about."""
     is_dropout = "dropout/" in operation.name
     if operation.type == "VarHandleOp":
         shape = [side.size for side in operation.get_attr("shape").dim]
@@ -111,7 +147,8 @@ def _in_words(operation: tf.Operation) -> list[str]:
         return [_as_text(value) if value.size <= 8 else f"constants that add up to {value.sum():g}"]
     if is_dropout or operation.type in NO_ARITHMETIC:
         return ["dropout"] if operation.type == "RandomUniform" else []
-    names = [name for name in ATTRIBUTES if name in operation.node_def.attr]
+    attributes = operation.node_def.attr
+    names = [name for name in ATTRIBUTES if name in attributes]
     return [operation.type, *(f"{name} {_as_text(operation.get_attr(name))}" for name in names)]
 
 

@@ -1,11 +1,14 @@
 """The layers that networks are made of. A layer's name is also its name in a checkpoint."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import tensorflow.compat.v1 as tf
 
 Activation = Callable[[tf.Tensor], tf.Tensor]
-LAYERS = ("layers",)  # not a string, so that TensorFlow does not try to export this collection
+# Lists that we keep in the graph. Their keys are no strings, or TensorFlow would export them.
+LAYERS, PRETRAINED = ("layers",), ("pretrained",)
 
 
 def convolution(
@@ -50,14 +53,16 @@ def is_training() -> tf.Tensor:
 
 def normalise(x: tf.Tensor) -> tf.Tensor:
     """Batch normalisation: subtract each channel's mean and divide by its standard deviation."""
-    training = is_training()
+    if tf.global_variables(f"{tf.get_variable_scope().name}/scale:".removeprefix("/")):
+        with tf.variable_scope(None, default_name="normalise"):  # that name is taken here
+            return normalise(x)
     channels = [x.shape[-1]]
     scale = tf.get_variable("scale", channels, initializer=tf.ones_initializer())
     shift = tf.get_variable("shift", channels, initializer=tf.zeros_initializer())
     mean, variance = tf.nn.moments(x, axes=list(range(x.shape.rank - 1)))
     # An answer must not depend on the rest of its batch, so prediction uses training's averages.
-    mean = tf.where_v2(training, mean, moving_average("mean", mean))
-    variance = tf.where_v2(training, variance, moving_average("variance", variance))
+    mean = tf.where_v2(is_training(), mean, moving_average("mean", mean))
+    variance = tf.where_v2(is_training(), variance, moving_average("variance", variance))
     return (x - mean) * (scale / tf.sqrt(variance + 1e-5)) + shift
 
 
@@ -68,6 +73,28 @@ def moving_average(name: str, value: tf.Tensor) -> tf.Tensor:
     share = tf.maximum(0.1, 1 / count.assign_add(1))  # the first batch replaces the zeros outright
     tf.add_to_collection(tf.GraphKeys.UPDATE_OPS, average.assign_add(share * (value - average)))
     return average
+
+
+@contextmanager
+def frozen() -> Iterator[None]:
+    """Training does not change the layers that are made inside `with frozen():`."""
+
+    def untrainable(getter: Callable, *arguments: Any, **options: Any) -> tf.Variable:
+        return getter(*arguments, **options | {"trainable": False})
+
+    scope = tf.get_variable_scope()
+    with tf.variable_scope(scope, custom_getter=untrainable, auxiliary_name_scope=False):
+        yield
+
+
+@contextmanager
+def pretrained() -> Iterator[None]:
+    """The same, but these layers also start from the weights of MobileNetV2's of the same names."""
+    made_before = len(tf.global_variables())
+    with frozen():
+        yield
+    for variable in tf.global_variables()[made_before:]:
+        tf.add_to_collection(PRETRAINED, variable.op.name)
 
 
 def add_biases(x: tf.Tensor) -> tf.Tensor:

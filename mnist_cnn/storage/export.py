@@ -13,34 +13,29 @@ import tensorflow.compat.v1 as tf
 
 from mnist_cnn.by_hand import softmax
 from mnist_cnn.errors import InputError
-from mnist_cnn.networks.describing import operations_for
+from mnist_cnn.graphs.walking import operations_for
 from mnist_cnn.storage.graph import INPUTS, SCORES, identity, node_name, pruned, store
+from mnist_cnn.storage.known_photos import likeness
 from mnist_cnn.storage.loading import SavedModel
 
 OPSET = 13
-LARGE = 100_000  # weights in one tensor
+LARGE = 20_000  # weights in one tensor
 TOLERANCE = 0.005  # between the file's probabilities and the model's
 Tensors = dict[str, tf.Tensor]
 
 
-def as_onnx(saved: SavedModel, outputs: Tensors | None = None, compact: bool = False) -> bytes:
-    """It gives `outputs` besides the probabilities. If `compact`, large weights are float16."""
+def as_onnx(saved: SavedModel, outputs: Tensors | None = None, for_page: bool = False) -> bytes:
+    """It gives `outputs` besides the probabilities. A page's is smaller, and gives `likeness`."""
     import onnx
-    import tf2onnx
 
-    outputs = outputs or {}
-    graph = _frozen(saved, outputs)
-    names = {f"{name}:0": name for name in ("image", "probabilities", *outputs)}
-    model, _ = tf2onnx.convert.from_graph_def(
-        graph, "mnist-cnn", ["image:0"], list(names)[1:], OPSET, tensors_to_rename=names
-    )
+    graph, names = _frozen(saved, outputs or {}, with_likeness=for_page)
+    model = to_onnx(graph, "image", names, compact=for_page)
     for node in model.graph.node:  # tf2onnx passes on what it cannot convert
         if not onnx.defs.has(node.op_type):
             raise _unsupported(saved, node.op_type, "ONNX")
     classes = json.dumps(saved.record.design.classes, ensure_ascii=False)
     onnx.helper.set_model_props(model, {"classes": classes})
-    if compact:
-        _halve_large_weights(model)
+    model.doc_string = saved.record.credit
     onnx.checker.check_model(model, full_check=True)
     content = model.SerializeToString()
 
@@ -52,10 +47,25 @@ def as_onnx(saved: SavedModel, outputs: Tensors | None = None, compact: bool = F
     return content
 
 
+def to_onnx(graph: tf.GraphDef, input_name: str, output_names: list[str], compact: bool) -> Any:
+    """The graph must have no variables. If `compact`, its large weights are stored as float16."""
+    import tf2onnx
+
+    names = {f"{name}:0": name for name in (input_name, *output_names)}
+    input_tensor, *output_tensors = names
+    model, _ = tf2onnx.convert.from_graph_def(
+        graph, "mnist-cnn", [input_tensor], output_tensors, OPSET, tensors_to_rename=names
+    )
+    if compact:
+        _halve_large_weights(model)
+    return model
+
+
 def as_tflite(saved: SavedModel) -> bytes:
     with tf.Graph().as_default(), tf.Session() as session:
         names = ["image:0", "probabilities:0"]
-        image, probabilities = tf.import_graph_def(_frozen(saved, {}), {}, names, name="")
+        graph, _ = _frozen(saved, {})
+        image, probabilities = tf.import_graph_def(graph, {}, names, name="")
         converter = tf.lite.TFLiteConverter.from_session(session, [image], [probabilities])
         try:
             file = io.BytesIO(converter.convert())
@@ -105,8 +115,10 @@ def _halve_large_weights(model: Any) -> None:
             model.graph.node.insert(0, widen)
 
 
-def _frozen(saved: SavedModel, outputs: Tensors) -> tf.GraphDef:
-    """The stored graph with constants for its weights, and without dropout or training."""
+def _frozen(
+    saved: SavedModel, outputs: Tensors, with_likeness: bool = False
+) -> tuple[tf.GraphDef, list[str]]:
+    """The stored graph with constants for weights and without dropout, and its outputs' names."""
     stored = tf.GraphDef.FromString(store(saved.model))
     nodes = {node.name: node for node in stored.node}
     for node in stored.node:  # dropout and batch normalisation each select one of two tensors
@@ -120,13 +132,21 @@ def _frozen(saved: SavedModel, outputs: Tensors) -> tf.GraphDef:
                 chosen = if_true if is_dropout else if_false
                 node.CopyFrom(identity(node.name, chosen, node.attr["T"].type))
 
-    wanted = [f"{SCORES}:0", *(tensor.name for tensor in outputs.values())]
+    names = ["probabilities", *outputs]
+    wanted = [
+        f"{SCORES}:0",
+        saved.model.features.name,
+        *(tensor.name for tensor in outputs.values()),
+    ]
     with tf.Graph().as_default() as graph:
         values = {**saved.weights, "keep_prob": 1.0, "training": False}
         inputs = {name: tf.constant(value) for name, value in values.items() if name in nodes}
         inputs["image"] = tf.placeholder(tf.float32, saved.model.image.shape, name="image")
-        scores, *tensors = tf.import_graph_def(stored, inputs, wanted)
+        scores, features, *tensors = tf.import_graph_def(stored, inputs, wanted)
         tf.nn.softmax(scores * (1 / saved.record.temperature), name="probabilities")
         for name, tensor in zip(outputs, tensors, strict=True):
             tf.identity(tensor, name=name)
-    return pruned(graph.as_graph_def(), ["probabilities", *outputs])
+        if with_likeness and saved.known:
+            tf.identity(likeness(features, saved.known), name="likeness")
+            names.append("likeness")
+    return pruned(graph.as_graph_def(), names), names

@@ -19,7 +19,7 @@ from mnist_cnn.storage.record import Record, read_record
 NAME = "model.ckpt"  # the prefix of our own checkpoints
 SHIPPED = "shipped"
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
-ENDING = re.compile(r"\.(index|meta|json|graph|data-\d+-of-\d+|curves\.\w+)$")
+ENDING = re.compile(r"\.(index|meta|json|graph|features\.npz|data-\d+-of-\d+|curves\.\w+)$")
 SINGLE_FILE_END = bytes.fromhex("57fb808b247547db")
 Result = TypeVar("Result")
 
@@ -48,8 +48,12 @@ class Checkpoint:
 def choose_checkpoint(named: str | Path | None, default: Path) -> Checkpoint:
     """The named model; or else the user's own; or, if they have trained none, the shipped one."""
     if named is None:
-        named = default if between_saves(default, lambda: _model_in(default)) else SHIPPED
+        named = default if has_model(default) else SHIPPED
     return find_checkpoint(named)
+
+
+def has_model(folder: Path) -> bool:
+    return between_saves(folder, lambda: _model_in(folder)) is not None
 
 
 def find_checkpoint(name: str | Path, root: Path | None = None) -> Checkpoint:

@@ -9,7 +9,7 @@ import tensorflow.compat.v1 as tf
 from google.protobuf.message import DecodeError
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.networks.describing import ancestors
+from mnist_cnn.graphs.walking import ancestors
 from mnist_cnn.networks.layers import remember
 from mnist_cnn.networks.model import Model
 from mnist_cnn.networks.source import Network

@@ -9,7 +9,7 @@ from collections import Counter
 import numpy as np
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.networks.sessions import Weights
+from mnist_cnn.graphs.sessions import Weights
 
 LAYERS = {
     "conv1": (5, 5, 1, 32),

@@ -9,10 +9,11 @@ import tensorflow.compat.v1 as tf
 
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.errors import InputError
+from mnist_cnn.graphs.sessions import Weights
 from mnist_cnn.networks.design import Design
 from mnist_cnn.networks.model import Model
-from mnist_cnn.networks.sessions import Weights
 from mnist_cnn.networks.source import ORIGINAL, lecture_is_edited
+from mnist_cnn.storage import known_photos
 from mnist_cnn.storage.finding import Checkpoint, between_saves, find_checkpoint
 from mnist_cnn.storage.graph import stored_network
 from mnist_cnn.storage.importer import import_weights
@@ -27,30 +28,42 @@ class SavedModel(NamedTuple):
     record: Record
     model: Model
     weights: Weights
+    known: known_photos.KnownPhotos | None  # only a model of photos has them
 
 
 def load(checkpoint: Checkpoint) -> SavedModel:
-    def read() -> tuple[Checkpoint, bytes, Weights]:
+    def read() -> tuple[Checkpoint, Weights, bytes, bytes]:
         latest = find_checkpoint(checkpoint.named)
-        file = Path(f"{latest.prefix}.graph")
-        return latest, file.read_bytes() if file.is_file() else b"", read_weights(latest.prefix)
+        graph = _checked_file(latest.prefix, "graph", latest.record.graph)
+        features = _checked_file(latest.prefix, "features.npz", latest.record.features)
+        return latest, read_weights(latest.prefix), graph, features
 
     try:
-        checkpoint, graph, weights = between_saves(checkpoint.named, read)
+        checkpoint, weights, graph, features = between_saves(checkpoint.named, read)
         record = checkpoint.record
         if not record.recipe:  # another program saved it
             model, weights = Model(record.design, network=ORIGINAL), import_weights(weights)
         elif not record.graph:
             model = _model_of_format_1(record.design, weights)
-        elif hashlib.sha256(graph).hexdigest() == record.graph:
-            model = Model(record.design, network=stored_network(graph))
         else:
-            raise InputError("damaged checkpoint: its .graph file is missing, cut off or changed")
+            model = Model(record.design, network=stored_network(graph))
         check_fit(model.variables, weights)
+        known = known_photos.from_bytes(features) if features else None
     except ValueError as error:  # ours, or TensorFlow's about a graph that makes no sense
         cause = str(error).partition("\n")[0]
         raise InputError(f"{checkpoint.prefix}: {cause}") from error
-    return SavedModel(checkpoint, record, model, weights)
+    return SavedModel(checkpoint, record, model, weights, known)
+
+
+def _checked_file(prefix: Path, ending: str, sha256: str | None) -> bytes:
+    """Nothing, if the record names no such file."""
+    if not sha256:
+        return b""
+    file = Path(f"{prefix}.{ending}")
+    content = file.read_bytes() if file.is_file() else b""
+    if hashlib.sha256(content).hexdigest() != sha256:
+        raise InputError(f"damaged checkpoint: its .{ending} file is missing, cut off or changed")
+    return content
 
 
 def check_fit(variables: dict[str, tf.Variable], weights: Weights) -> None:

@@ -7,50 +7,67 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 
-from mnist_cnn.data.dataset import Dataset
-from mnist_cnn.data.sources import load_data, with_own
+from mnist_cnn.data.dataset import DIGITS
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import without_home
 from mnist_cnn.networks.design import Design
 from mnist_cnn.settings import DEFAULTS, LAYER_DEFAULTS, NETWORKS, Choices, checked
 
-FORMAT = 3  # docs/checkpoints.md describes each one; every later release must still read them
+FORMAT = 4  # docs/checkpoints.md describes each one; every later release must still read them
 
 
 @dataclass(frozen=True)
 class Record:
+    """Each field is a field of the stored file. The defaults suit another program's checkpoint."""
+
+    # The network, and how to use it
     design: Design = field(default_factory=Design)
+    parameters: int = 0
+    graph: str | None = None  # the stored graph's SHA-256; None in format 1, which has no graph
+    code: str | None = None  # a fingerprint of the whole network, with its starting weights
+    temperature: float = 1.0  # scores are divided by this, so that confidence means what it says
+    features: str | None = None  # the SHA-256 of what it remembers of photos: see known_photos.py
+    # For each class, thumbnails of the user's own drawings: see handwriting/likeness.py.
+    taught: dict[str, list[str]] = field(default_factory=dict, repr=False)
+    credit: str = ""  # for weights that others have trained
+
+    # The run
     recipe: str | None = None  # None for a checkpoint that came without a record
     settings: dict[str, Any] = field(default_factory=dict)  # the Recipe's fields, as they were used
-    data: str | None = None  # None is the bundled MNIST
-    image_size: int | None = None
     seed: int = 0
     precision: str = "float32"
     step: int = 0
-    parameters: int = 0
     seconds: float = 0.0
     test_accuracy: float | None = None  # None until the run is finished
-    temperature: float = 1.0  # scores are divided by this, so that confidence means what it says
-    graph: str | None = None  # the stored graph's SHA-256; None in format 1, which has no graph
-    parent: str | None = None  # the model that this one started from
+    tested: int | None = None  # how many pictures that is from
+
+    # Its data. Fingerprints are explained in data/splitting.py
+    data: str | None = None  # None is the bundled MNIST
+    image_size: int | None = None
+    held_out: str | None = field(default=None, repr=False)  # the test pictures' fingerprints
+    known_by: str = field(default="", repr=False)  # those of some training pictures
+    own_data: list[str] = field(default_factory=list)  # examples that were mixed into `data`
+
+    # The model that it started from
+    parent: str | None = None
     parent_fingerprint: str | None = None  # which tells it from another model at the same path
     before: list[float | None] | None = None  # the parent's scores: see training/report.py
     lost_data: bool = False  # the parent's data was missing, so `data` is not its usual data
-    own_data: list[str] = field(default_factory=list)  # examples that were mixed into `data`
-    held_out: str | None = field(default=None, repr=False)  # see data/dataset.py
-    known_by: str = field(default="", repr=False)  # see data/dataset.py
-    tested: int | None = None  # how many pictures `test_accuracy` is from
-    code: str | None = None  # a fingerprint of the whole network, with its starting weights
-    # For each class, thumbnails of the user's own drawings: see handwriting/likeness.py.
-    taught: dict[str, list[str]] = field(default_factory=dict, repr=False)
+
+    @property
+    def added_classes(self) -> list[str]:
+        """The shapes that a model of MNIST's digits was taught later, from only a few drawings."""
+        if not self.parent or self.data:
+            return []
+        return [name for name in self.taught if name not in DIGITS]
 
     def choices(self) -> Choices:
         """The value that each setting had in this run."""
         values = {
             **LAYER_DEFAULTS,
             "mirror": False,
+            "examples": None,
             **self.settings,
             **self.design.options,
             "recipe": self.recipe,
@@ -65,31 +82,15 @@ class Record:
 
     def with_paths_from(self, choices: Choices) -> "Record":
         """The data or the network's file may have moved since the user first named them."""
-        record, place = self, without_home(choices.get("data", ""))
+        record = self
         if "data" in choices and self.own_data:
-            record = replace(self, own_data=[*self.own_data[:-1], place])
+            record = replace(self, own_data=[*self.own_data[:-1], without_home(choices["data"])])
         elif "data" in choices:
-            record = replace(self, data=place)
-        if (network := choices.get("model", "lecture")) in NETWORKS:
+            record = replace(self, data=without_home(choices["data"]))
+        network = choices.get("model", "lecture")
+        if network in NETWORKS:
             return record
         return replace(record, design=replace(self.design, network=without_home(network)))
-
-    def load_data(self, with_own_data: bool = True) -> Dataset:
-        """The data that the model was trained on, split as it was then."""
-        source, shape, classes = self.data, self.design.shape, self.design.classes
-        if source and not Path(source).expanduser().exists():
-            raise InputError(f"{source}: this model's data is gone; give its new place as `data`")
-        digits = self.design.digits
-        data = load_data(source, digits, self.image_size, self.seed, shape, self.held_out, classes)
-        if data.train.shape != shape or not set(data.train.classes) <= set(classes):
-            raise InputError(f"{source}: its picture size or classes differ from the saved model's")
-        data = data.relabelled(classes)
-        return with_own(data, self.own_data) if self.own_data and with_own_data else data
-
-    def is_own_data(self, fingerprints: np.ndarray) -> bool:
-        """Whether pictures with these fingerprints are the model's data, wherever that now is."""
-        remembered = (self.held_out or self.known_by).split()
-        return np.isin(remembered, fingerprints).sum() > len(remembered) / 2
 
 
 def write_record(prefix: Path, record: Record) -> None:
@@ -109,11 +110,18 @@ def read_record(prefix: Path) -> Record:
             raise ValueError(f"it has format {version}, which needs a newer mnist-cnn")
         record = msgspec.convert(fields, Record)  # checks the type of every field
         _check(record, version)
-        if factor := record.settings.pop("muon", None):  # format 2 had it as a number, beside Adam
-            record.settings.update(optimizer="muon", muon_factor=factor)
     except (ValueError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: cannot read this record: {error}") from error
-    return record
+    return replace(record, settings=_in_todays_words(record.settings, version))
+
+
+def _in_todays_words(stored: dict[str, Any], version: int) -> dict[str, Any]:
+    settings = dict(stored)
+    if factor := settings.pop("muon", None):  # format 2 had it as a number, beside Adam
+        settings.update(optimizer="muon", muon_factor=factor)
+    if version < 4 and settings.get("photo_distortion"):  # it had only one strength
+        settings.update(distortion=1.0, eased_to=1.0)
+    return settings
 
 
 def _check(record: Record, version: int) -> None:

@@ -7,7 +7,7 @@ import tensorflow.compat.v1 as tf
 
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import plain_folder, with_retries
-from mnist_cnn.networks.sessions import Weights
+from mnist_cnn.graphs.sessions import Weights
 from mnist_cnn.storage.finding import files_of
 
 

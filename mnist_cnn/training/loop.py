@@ -7,7 +7,7 @@ import tensorflow.compat.v1 as tf
 from mnist_cnn.data.dataset import Examples, prefetched
 from mnist_cnn.networks.model import Model
 from mnist_cnn.storage.curves import Point
-from mnist_cnn.training.batches import make_batch, worth_showing
+from mnist_cnn.training.batches import make_batch
 from mnist_cnn.training.optimizers import minimize
 from mnist_cnn.training.recipes import Recipe
 
@@ -39,14 +39,15 @@ class Trainer:
     ) -> Iterator[Point]:
         """Train to the end of the recipe. The caller can save or print after each step."""
         model, recipe = self.model, self.recipe
-        first, examples = session.run(self.global_step), worth_showing(examples, recipe)
+        first = int(session.run(self.global_step))
+        x = model.input_for(examples)  # model.x, unless the network begins with frozen layers
         batches = (make_batch(examples, recipe, seed, s, own) for s in range(first, recipe.steps))
         for step, (images, labels) in enumerate(prefetched(batches), start=first):
             rate = recipe.rate_at(step)
             _, loss, accuracy = session.run(
                 [self.train_step, self.loss, self.accuracy],
                 feed_dict={
-                    model.x: images,  # [batch, 784]
+                    x: images,  # [batch, 784]
                     self.y: labels,  # [batch, 10]
                     model.keep_prob: recipe.keep_prob,
                     model.training: True,

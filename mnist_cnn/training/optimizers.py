@@ -9,10 +9,11 @@ import math
 import tensorflow.compat.v1 as tf
 
 from mnist_cnn.training.muon import muon_step
-from mnist_cnn.training.recipes import Recipe
+from mnist_cnn.training.recipes import PLAIN_RATES, Recipe
 
 MOMENTUM = 0.9
 USUAL_INPUTS = 1000  # a unit with this many inputs learns at the recipe's own rate
+ADAMS_RATE = 1e-3  # its usual one
 DECAY_EVERY = 10  # steps; shrinking ten times as much every tenth step does as well, and is cheaper
 
 
@@ -36,18 +37,24 @@ def minimize(loss: tf.Tensor, rate: tf.Tensor, recipe: Recipe) -> tf.Operation:
         steps_done = tf.train.get_global_step().assign_add(1)
         if not recipe.weight_decay:
             return tf.group(steps_done)
-        return decay_weights(steps_done, rate * recipe.weight_decay)
+        return decay_weights(steps_done, rate * recipe.weight_decay * as_adams_rate(recipe))
 
 
 def optimizer_for(variable: tf.Variable, rate: tf.Tensor, recipe: Recipe) -> tf.train.Optimizer:
-    if recipe.paced and is_weights(variable):
-        # Adam moves every weight equally far. Units with few inputs have larger weights: go faster.
-        rate = rate * math.sqrt(USUAL_INPUTS / variable.shape[:-1].num_elements())
     if recipe.optimizer == "sgd":
         return tf.train.GradientDescentOptimizer(rate)
     if recipe.optimizer == "momentum":
         return tf.train.MomentumOptimizer(rate, MOMENTUM)
+    if recipe.paced and is_weights(variable):
+        # Adam moves every weight equally far. Units with few inputs have larger weights: go faster.
+        inputs = variable.shape[:-1].num_elements()
+        rate = rate * math.sqrt(USUAL_INPUTS / inputs)
     return tf.train.AdamOptimizer(rate, recipe.beta1, recipe.beta2)
+
+
+def as_adams_rate(recipe: Recipe) -> float:
+    """A factor for the rate. At SGD's high rate, Adam's weight decay would wipe the weights out."""
+    return ADAMS_RATE / PLAIN_RATES.get(recipe.optimizer, ADAMS_RATE)
 
 
 def decay_weights(steps_done: tf.Tensor, share: tf.Tensor) -> tf.Operation:

@@ -10,8 +10,9 @@ from mnist_cnn.files import without_home
 from mnist_cnn.settings import LAYER_DEFAULTS, Choices
 from mnist_cnn.storage.finding import SHIPPED, Checkpoint
 from mnist_cnn.storage.record import Record
+from mnist_cnn.storage.training_data import all_data, is_its_data
 
-INHERITED = "design data held_out image_size seed temperature taught lost_data".split()
+INHERITED = "design data held_out image_size seed temperature taught lost_data credit".split()
 
 
 def check_parent(parent: Checkpoint, choices: Choices, folder: Path) -> None:
@@ -19,7 +20,7 @@ def check_parent(parent: Checkpoint, choices: Choices, folder: Path) -> None:
         raise InputError(f"{parent.named}: that run is unfinished; finish it first with `resume`")
     if parent.prefix.parent.resolve() == folder.resolve():
         raise InputError(f"{folder}: that would replace the `start_from` model; see `checkpoint`")
-    fixed = {"model", "image_size", *LAYER_DEFAULTS}
+    fixed = {"model", "weights", "image_size", *LAYER_DEFAULTS}
     if choices.get("digits") != parent.record.design.digits:
         fixed.add("digits")
     if given := fixed & set(choices):
@@ -50,7 +51,7 @@ def child_of(parent: Checkpoint, choices: Choices) -> tuple[Record, Dataset]:
             " the model may forget what it knew, and that cannot be measured."
         )
     record = replace(record, own_data=[path for path in dict.fromkeys(own) if path != record.data])
-    data = record.load_data()
+    data = all_data(record, with_new_classes=True)
     design = replace(record.design, classes=data.train.classes)
     record = replace(record, design=design, seed=choices.get("seed", old.seed))
     return record, replace(data, notes=(*notes, *data.notes))
@@ -59,7 +60,7 @@ def child_of(parent: Checkpoint, choices: Choices) -> tuple[Record, Dataset]:
 def _has_only_moved(old: Record, given: str) -> bool:
     if not old.data or old.data == without_home(given):
         return False
-    return old.is_own_data(fingerprints_at(Path(given), old.design.classes))
+    return is_its_data(old, fingerprints_at(Path(given), old.design.classes))
 
 
 def _with_other_data(record: Record, given: str | None) -> Record:

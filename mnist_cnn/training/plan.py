@@ -6,13 +6,23 @@ from pathlib import Path
 import msgspec
 
 from mnist_cnn.data.dataset import Dataset
-from mnist_cnn.data.sources import load_data, with_validation
+from mnist_cnn.data.sources import load_data, names_picture_files
+from mnist_cnn.data.splitting import with_only, with_validation
 from mnist_cnn.errors import InputError
 from mnist_cnn.files import without_home
 from mnist_cnn.networks.design import Design
-from mnist_cnn.settings import DEFAULTS, LAYER_DEFAULTS, NETWORKS, Choices, as_text, checked
+from mnist_cnn.settings import (
+    DEFAULTS,
+    IMAGE_SIZES,
+    LAYER_DEFAULTS,
+    NETWORKS,
+    Choices,
+    as_text,
+    checked,
+)
 from mnist_cnn.storage import finding
 from mnist_cnn.storage.record import Record
+from mnist_cnn.storage.training_data import all_data
 from mnist_cnn.training.parents import check_parent, child_of
 from mnist_cnn.training.recipes import Recipe, make_recipe
 
@@ -38,9 +48,10 @@ def make_plan(choices: Choices, root: Path = Path("checkpoints")) -> Plan:
     plan = _resumed_plan(choices, folder) if resume else _new_plan(choices, folder, root)
     if plan.recipe.mirror and plan.record.design.digits:
         raise InputError("`mirror` would turn digits into other things; leave it out")
-    if plan.recipe.distortion and not plan.record.design.digits:
-        raise InputError("`distortion` applies only to handwritten digits")
-    return replace(plan, data=with_validation(plan.data, plan.recipe.validation, plan.record.seed))
+    data = with_validation(plan.data, plan.recipe.validation, plan.record.seed)
+    if plan.recipe.examples:
+        data = with_only(plan.recipe.examples, data, plan.record.seed)
+    return replace(plan, data=data)
 
 
 def folder_for(choices: Choices, root: Path, is_saved: bool) -> Path:
@@ -53,7 +64,7 @@ def folder_for(choices: Choices, root: Path, is_saved: bool) -> Path:
         words.append(f"from-{'main' if parent == 'checkpoints' else parent[-60:]}")
     if "data" in choices:
         words.append(f"data-{Path(choices['data']).resolve().stem}")
-    plain = root / "_".join(words)
+    without_flags = root / "_".join(words)
 
     optimizer = {"optimizer": choices.get("optimizer", "adam")}
     recipe = make_recipe(choices.get("recipe", "full"), "digits", optimizer)
@@ -62,8 +73,18 @@ def folder_for(choices: Choices, root: Path, is_saved: bool) -> Path:
         if (value := choices[name]) != usual.get(name):
             text = as_text(value).lower().replace(",", "-")
             words.append(name if value is True else f"{name}-{text}")
+    if not words and choices.get("recipe") == "plain":  # the baseline of the experiments
+        words.append("plain")
     folder = root / "_".join(words)
-    return plain if is_saved and not folder.exists() else folder  # they may spell out its defaults
+    if is_saved and not folder.exists():  # they may spell out its defaults
+        folder = without_flags
+    for_seed = folder_for_seed(folder, choices.get("seed", 0))
+    return folder if is_saved and not for_seed.exists() else for_seed
+
+
+def folder_for_seed(folder: Path, seed: int) -> Path:
+    """Seed 0 has the experiment's own folder, and each other seed has one inside that."""
+    return folder / f"seed-{seed}" if seed else folder
 
 
 def check_same(choices: Choices, record: Record) -> None:
@@ -72,7 +93,8 @@ def check_same(choices: Choices, record: Record) -> None:
         given = choices.get(name, saved)
         is_a_path = name == "data" or (name == "model" and not {given, saved} & set(NETWORKS))
         if given != saved and not is_a_path:  # files may have moved
-            raise InputError(f"`{name}` differs from the saved {as_text(saved)}; leave it out")
+            shown = "run's" if saved is None else as_text(saved)
+            raise InputError(f"`{name}` differs from the saved {shown}; leave it out")
 
 
 def _new_plan(choices: Choices, folder: Path, root: Path) -> Plan:
@@ -108,9 +130,14 @@ def _from_scratch(choices: Choices) -> tuple[Record, Dataset]:
     if network not in NETWORKS and not Path(network).is_file():
         raise InputError(f"{network}: no such file")
 
+    if source and not settings["digits"] and names_picture_files(Path(source)):
+        size = size or IMAGE_SIZES.get(network)
+        if "model" not in choices:
+            network = "photos"
+        if network == "photos" and options:
+            cure = "to train that on these photos, give `model`=lecture too"
+            raise InputError(f"`{min(options)}` applies only to the lecture's network; {cure}")
     data = load_data(source, settings["digits"], size, settings["seed"])
-    if _kind_of(data) == "photos" and "model" not in choices and not options:
-        network = "photos"
     network = network if network in NETWORKS else without_home(network)
     design = Design(network, options, data.train.shape, data.train.classes, data.digits)
     source = source and without_home(source)
@@ -137,7 +164,7 @@ def _resumed_plan(choices: Choices, folder: Path) -> Plan:
     check_same(choices, record)
 
     record = record.with_paths_from(choices)
-    data = record.load_data()
+    data = all_data(record)
     known, classes = set(record.known_by.split()), record.design.classes
     if (known and known.isdisjoint(data.known_by.split())) or data.train.classes != classes:
         raise InputError("these are not the pictures that this run was trained on; see `data`")

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, fields, replace
 
+from mnist_cnn.schedule import rate_at
 from mnist_cnn.settings import Choices
+
+EASED_FROM = 0.85  # share of the steps
 
 
 @dataclass(frozen=True)
@@ -20,38 +23,39 @@ class Recipe:
     beta2: float = 0.999  # and their size
     muon_factor: float = 20.0  # Muon's steps are short, so its rate is this many times higher
     muon_momentum: float = 0.85
-    paced: bool = False  # each layer has a rate to suit its size
-    weight_decay: float = 0.0  # at each step, weights lose this share times the rate
+    paced: bool = False  # Adam gives each layer a rate to suit its size
+    weight_decay: float = 0.0  # at each step, weights lose this share times Adam's rate
     label_smoothing: float = 0.0
     styles: bool = False  # ways of writing that MNIST lacks
-    distortion: float = 0.0
-    photo_distortion: bool = False
-    mirror: bool = False
-    hardest: float = 1.0  # a short run may be shown only this share of the pictures
-    validation: float = 0.0  # share of the training pictures that is held out, at most 2,000
+    distortion: float = 0.0  # its strength
+    photo_distortion: bool = False  # it is the kind that suits photos, and not digits
     eased_to: float = 0.5  # share of the distortion that is left near the end
+    mirror: bool = False
+    validation: float = 0.0  # share of the training pictures that is held out, at most 2,000
+    examples: int | None = None  # train on only so many of the rest
 
     def rate_at(self, step: int) -> float:
-        """Up in a straight line during the warm-up, then down in a straight line to zero."""
-        if not self.warm_up:
-            return self.learning_rate
-        done = (step + 0.5) / self.steps
-        return self.learning_rate * min(done / self.warm_up, (1 - done) / (1 - self.warm_up))
+        return rate_at(step, self.steps, self.learning_rate, self.warm_up)
 
     def distortion_at(self, step: int) -> float:
         """Eased near the end, so that the network settles on digits as they really are."""
-        return self.distortion if step < 0.85 * self.steps else self.distortion * self.eased_to
+        is_near_the_end = step >= EASED_FROM * self.steps
+        return self.distortion * self.eased_to if is_near_the_end else self.distortion
 
 
-# What all of our own recipes change from the lecture's.
-OURS = Recipe(he_init=True, warm_up=0.05, beta2=0.99, paced=True, keep_prob=1.0, validation=0.12)
+LECTURE = Recipe(validation=0.12)
+# Only what the lessons teach, so that an experiment shows what a textbook says it will.
+PLAIN = replace(LECTURE, steps=1000, learning_rate=3e-3, he_init=True, warm_up=0.05, keep_prob=1.0)
+# What all the other recipes change from the lecture's.
+OURS = replace(LECTURE, he_init=True, warm_up=0.05, beta2=0.99, paced=True, keep_prob=1.0)
 FOR_DIGITS = replace(OURS, label_smoothing=0.1, styles=True)
-FOR_PHOTOS = replace(OURS, label_smoothing=0.1, photo_distortion=True)
+FOR_PHOTOS = replace(OURS, label_smoothing=0.1, batch_size=32, distortion=1.0, eased_to=1.0)
 
 # For each kind of data, the recipes by their names. Tune is for a model that is already good.
 RECIPES = {
     "digits": {
-        "lecture": Recipe(validation=0.12),
+        "lecture": LECTURE,
+        "plain": PLAIN,
         "full": replace(
             FOR_DIGITS,
             steps=20_000,
@@ -65,7 +69,6 @@ RECIPES = {
             FOR_DIGITS,
             steps=180,
             batch_size=80,
-            hardest=0.5,
             optimizer="muon",
             muon_factor=25.0,
             muon_momentum=0.65,
@@ -80,13 +83,15 @@ RECIPES = {
         "tune": replace(FOR_DIGITS, steps=120, learning_rate=2e-4, warm_up=0.2, distortion=0.6),
     },
     "photos": {  # full and quick get more steps if there are many photos: see EPOCHS
-        "lecture": Recipe(validation=0.12),
-        "full": replace(FOR_PHOTOS, steps=600, batch_size=32, learning_rate=2e-3),
-        "quick": replace(FOR_PHOTOS, steps=300, batch_size=32, learning_rate=2e-3, warm_up=0.1),
-        "tune": replace(FOR_PHOTOS, steps=120, batch_size=32, learning_rate=1e-3, warm_up=0.2),
+        "lecture": LECTURE,
+        "plain": PLAIN,
+        "full": replace(FOR_PHOTOS, steps=600, learning_rate=2e-3),
+        "quick": replace(FOR_PHOTOS, steps=300, learning_rate=2e-3, warm_up=0.1),
+        "tune": replace(FOR_PHOTOS, steps=120, learning_rate=1e-3, warm_up=0.2),
     },
     "other": {  # arrays, such as Fashion-MNIST
-        "lecture": Recipe(validation=0.12),
+        "lecture": LECTURE,
+        "plain": PLAIN,
         "full": replace(OURS, steps=20_000, learning_rate=1e-3, keep_prob=0.8),
         "quick": replace(OURS, steps=680, learning_rate=2e-3, warm_up=0.1),
         "tune": replace(OURS, steps=120, learning_rate=1e-3, warm_up=0.2),
@@ -94,18 +99,17 @@ RECIPES = {
 }
 EPOCHS = {"quick": (100, 1000), "full": (300, 20_000)}  # times each photo is seen; the most steps
 # These two follow the gradient as it is, so they need far higher rates than Adam and Muon do.
-PLAIN_RATES = {"sgd": 0.05, "momentum": 0.01}
+PLAIN_RATES = {"sgd": 0.2, "momentum": 0.03}
 
 
 def make_recipe(name: str, kind: str, choices: Choices, pictures: int = 0) -> Recipe:
     """The recipe from the table, with whatever the user has chosen in its place."""
-    recipe = RECIPES[kind][name]
+    recipe = replace(RECIPES[kind][name], photo_distortion=kind != "digits")
     if kind == "photos" and name in EPOCHS:
-        epochs, most = EPOCHS[name]
-        steps = round(epochs * pictures / choices.get("batch_size", recipe.batch_size), -1)
-        recipe = replace(recipe, steps=int(min(max(steps, recipe.steps), most)))
-    if rate := PLAIN_RATES.get(choices.get("optimizer", "")):
-        # At such a rate, a weight decay that suits Adam would wipe the weights out.
-        recipe = replace(recipe, learning_rate=rate, paced=False, weight_decay=0.0)
+        epochs, most_steps = EPOCHS[name]
+        steps = int(round(epochs * pictures / recipe.batch_size, -1))
+        recipe = replace(recipe, steps=min(max(steps, recipe.steps), most_steps))
+    if choices.get("optimizer") in PLAIN_RATES:
+        recipe = replace(recipe, learning_rate=PLAIN_RATES[choices["optimizer"]])
     chosen = {field.name: choices[field.name] for field in fields(Recipe) if field.name in choices}
     return replace(recipe, **chosen)

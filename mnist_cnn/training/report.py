@@ -10,10 +10,12 @@ from mnist_cnn.errors import InputError
 from mnist_cnn.storage.curves import Point
 from mnist_cnn.storage.finding import find_checkpoint
 from mnist_cnn.storage.record import Record
+from mnist_cnn.training.plan import Plan
 
 Command = Callable[..., str]  # writes a command as this user would type it
 Accuracies = list[float | None]  # on the usual test part, and on the user's held-out examples
 ENOUGH_TO_TELL = 10  # held-out examples
+POOR = 0.94  # an accuracy on validation photos
 OVERFIT_GAP = 0.06  # between the training and the held-out accuracy
 OVERFIT_RISE, SMALL_LOSS = 1.25, 0.1  # a third of that gap will do if the held-out loss has risen
 
@@ -51,6 +53,16 @@ def replaced_model(
             use = command("predict", "3.png", folder=previous)
             yield f"That one was much better: {old:.2%}, against {accuracy:.2%}. To use it: {use}"
             yield f"To put it back, copy its files into {previous.parent}."
+
+
+def pretrained_may_help(plan: Plan, has_frozen_layers: bool, curves: list[Point]) -> Iterator[str]:
+    accuracy = curves[-1].held_out_accuracy if curves else None
+    are_photos = not plan.data.digits and plan.data.train.files is not None
+    if are_photos and not has_frozen_layers and accuracy is not None and accuracy < POOR:
+        yield (
+            f"It gets only {accuracy:.0%} of the validation photos right. A network that has seen a"
+            " million photos usually does far better, and sooner: train with --model=mobilenet."
+        )
 
 
 def overfitting(curves: list[Point]) -> Iterator[str]:

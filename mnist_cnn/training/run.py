@@ -1,37 +1,41 @@
 """Everything around the session loop: starting, stopping, saving, and the final test."""
 
 import hashlib
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tensorflow.compat.v1 as tf
 
+from mnist_cnn.data.dataset import Dataset
 from mnist_cnn.errors import InputError
+from mnist_cnn.graphs.sessions import fill, open_session
+from mnist_cnn.graphs.speed import faster_precision
 from mnist_cnn.networks.describing import fingerprint_of
-from mnist_cnn.networks.sessions import faster_precision, fill, open_session
-from mnist_cnn.storage import graph, saving
+from mnist_cnn.storage import graph, known_photos, saving
 from mnist_cnn.storage.curves import Point, average, read_curves, write_curves
+from mnist_cnn.storage.diverged import forget_diverged, save_diverged
 from mnist_cnn.storage.finding import Checkpoint, find_checkpoint, saves
 from mnist_cnn.storage.loading import check_fit
-from mnist_cnn.storage.record import write_record
+from mnist_cnn.storage.record import Record, write_record
 from mnist_cnn.storage.weights import write_weights
 from mnist_cnn.training import report
+from mnist_cnn.training.freezing import can_keep_features, with_features
 from mnist_cnn.training.interrupts import Interrupts
 from mnist_cnn.training.loop import Trainer
 from mnist_cnn.training.plan import Plan, make_plan
-from mnist_cnn.training.start import build_model
+from mnist_cnn.training.start import start_of
 from mnist_cnn.training.tensorboard import EventWriter
-from mnist_cnn.training.validation import fit_temperature, loss_and_accuracy
+from mnist_cnn.training.validation import count_checks, fit_temperature, loss_and_accuracy
 
 DIVERGED = 1000  # a loss this high is far beyond even a random start
 CURVE_POINTS = 100
-VALIDATE_EVERY = 10  # points
 
 
 class Diverged(InputError):
@@ -47,8 +51,8 @@ class Run:
     """
 
     def __init__(self, plan: Plan) -> None:
+        plan, self.model, weights = start_of(plan)
         self.plan = plan
-        self.model, weights = build_model(plan)
         self._graph = graph.store(self.model)
         self.record = replace(
             plan.record,
@@ -66,10 +70,10 @@ class Run:
         self.model.graph.finalize()  # from here on, growing the graph by accident is an error
         self.session = open_session(self.model.graph, self.record.precision)
         self.session.run(self.trainer.initializer)
+        if plan.resumed:
+            check_fit(state, weights)
         if weights:
-            restored = state if plan.resumed else self.model.variables
-            check_fit(restored, weights)
-            fill(self.session, restored, weights)
+            fill(self.session, {name: state[name] for name in state if name in weights}, weights)
         if plan.parent:
             self.record = replace(self.record, before=self._test()[0])
 
@@ -79,6 +83,14 @@ class Run:
         self.stopped = False
         self._saved_step = self.step
         self._interrupts = Interrupts()
+
+    @cached_property
+    def data(self) -> Dataset:
+        """The plan's data as it is fed: pictures, or else what the frozen layers make of them."""
+        if not can_keep_features(self.model, self.plan.recipe):
+            return self.plan.data
+        with self._in_float32() as session:
+            return with_features(self.plan.data, self.model, session, self.plan.recipe.mirror)
 
     def __enter__(self) -> "Run":
         folder, resumed = self.plan.folder, self.plan.resumed
@@ -101,7 +113,9 @@ class Run:
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         with self._clean_up:
             self._interrupts.ignore = True
-            if not isinstance(error, InputError) and self.step > self._saved_step:
+            if isinstance(error, Diverged):
+                save_diverged(self.plan.folder, self._record_now(), self.curves)
+            elif not isinstance(error, InputError) and self.step > self._saved_step:
                 self._save_unfinished()
 
     @property
@@ -113,15 +127,20 @@ class Run:
         self.stopped = True
 
     def steps(self) -> Iterator[Point]:
-        recipe, data, recent, saved_at = self.plan.recipe, self.plan.data, [], time.monotonic()
+        recipe, data = self.plan.recipe, self.data
         each_point = max(1, round(recipe.steps / CURVE_POINTS))  # steps
+        checks = count_checks(data.validation, recipe) if data.validation else 1
+        each_check = math.ceil(recipe.steps / each_point / checks)  # points
+        recent: list[Point] = []
+        saved_at = time.monotonic()
         for step in self.trainer.steps(self.session, data.train, self.record.seed, data.own):
             if not step.loss < DIVERGED:  # written so that it also catches NaN
+                self.curves += [*recent, step]
                 raise Diverged(f"the loss reached {step.loss:,.0f} at step {step.step:,}", step)
             recent.append(step)
             points_left, steps_to_next = divmod(recipe.steps - step.step, each_point)
             if steps_to_next == 0:
-                self._add_to_curves(average(recent), validate=points_left % VALIDATE_EVERY == 0)
+                self._add_to_curves(average(recent), validate=points_left % each_check == 0)
                 recent.clear()
             if time.monotonic() - saved_at >= self.plan.settings["save_every"]:
                 with suppress(PermissionError):  # a scanner holds a file: try again next time
@@ -143,6 +162,7 @@ class Run:
         write = partial(self._write, self._weights_saver, self._after[0])
         self._previous = saving.save_finished(self.plan.folder, write)
         self._saved_step = self.step
+        forget_diverged(self.plan.folder)
         return find_checkpoint(self.plan.folder)
 
     def closing_notes(self, command: report.Command) -> list[str]:
@@ -150,21 +170,26 @@ class Run:
         return [
             *report.before_and_after(self.record, self._after, self.plan.data.own_test),
             *report.overfitting(self.curves),
+            *report.pretrained_may_help(self.plan, self.model.frozen is not None, self.curves),
             *report.replaced_model(self._after[0], self._previous, command),
         ]
 
     def _test(self, calibrate: bool = False) -> tuple[report.Accuracies, float]:
         """The accuracy on the test part and on the user's own, and the temperature. In float32."""
-        model, data, recipe = self.model, self.plan.data, self.plan.recipe
-        with model.open_session(self.session.run(model.variables)) as session:
+        model, data, recipe = self.model, self.data, self.plan.recipe
+        with self._in_float32() as session:
             parts = data.test, data.own_test
             accuracies = [model.accuracy(session, part) if part else None for part in parts]
             if calibrate and (recipe.label_smoothing if data.digits else data.validation):
                 return accuracies, fit_temperature(model, session, data, recipe)
         return accuracies, 1.0 if data.digits else self.record.temperature
 
+    def _in_float32(self) -> tf.Session:
+        """A second session with the same weights, which computes just as prediction will."""
+        return self.model.open_session(self.session.run(self.model.variables))
+
     def _add_to_curves(self, point: Point, validate: bool) -> None:
-        if validate and (part := self.plan.data.validation):
+        if validate and (part := self.data.validation):
             loss, accuracy = loss_and_accuracy(self.model, self.session, part, self.plan.recipe)
             point = point._replace(held_out_loss=loss, held_out_accuracy=accuracy)
         self.curves.append(point)
@@ -178,8 +203,9 @@ class Run:
 
     def _check_weights(self) -> None:
         """Too large a step can blow the weights up, or switch every ReLU off for good."""
-        images = self.plan.data.train.images
-        scores = self.model.scores(self.session, images[:: len(images) // 100 + 1])
+        scores = self.model.compute_for(
+            self.session, self.model.logits, self.data.train.sample(100)
+        )
         if not np.abs(scores).max() < 100 * DIVERGED:
             raise Diverged(f"the scores reached {np.abs(scores).max():.3g}")
         if np.ptp(scores, axis=0).max() < 1e-6:
@@ -189,9 +215,26 @@ class Run:
         write_weights(prefix, saver, self.session)
         Path(f"{prefix}.graph").write_bytes(self._graph)
         write_curves(prefix, self.curves)
-        seconds = round(time.monotonic() - self._started, 1)
-        record = replace(self.record, step=self.step, test_accuracy=accuracy, seconds=seconds)
+        record = replace(self._record_now(), test_accuracy=accuracy)
+        if not self.data.digits:
+            features = known_photos.as_bytes(self._known_photos())
+            Path(f"{prefix}.features.npz").write_bytes(features)
+            record = replace(record, features=hashlib.sha256(features).hexdigest())
         write_record(prefix, record)
+
+    def _record_now(self) -> Record:
+        seconds = round(time.monotonic() - self._started, 1)
+        return replace(self.record, step=self.step, seconds=seconds)
+
+    def _known_photos(self) -> known_photos.KnownPhotos:
+        parts = [part for part in (self.data.train, self.data.own) if part]
+        count = known_photos.how_many_to_remember(self.model.features) // len(parts)
+        with self._in_float32() as session:
+            rows = [
+                self.model.compute_for(session, self.model.features, part.sample(count))
+                for part in parts
+            ]
+        return known_photos.remember_photos(np.concatenate(rows))
 
 
 def start_run(checkpoint: str | Path | None = None, **choices: Any) -> Run:

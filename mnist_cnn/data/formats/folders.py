@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -10,44 +11,56 @@ from pathlib import Path
 import numpy as np
 
 from mnist_cnn.data.checking import check_size
-from mnist_cnn.data.dataset import DIGITS, Examples
-from mnist_cnn.data.formats.listing import Listing, list_parts
-from mnist_cnn.errors import InputError, errors_in
+from mnist_cnn.data.dataset import DIGITS, MNIST_SHAPE, Examples
+from mnist_cnn.data.formats.label_files import Labels
+from mnist_cnn.errors import InputError
 from mnist_cnn.pictures import open_picture, resized
-from mnist_cnn.settings import DEFAULTS
 
+Shape = tuple[int, ...]  # height, width, channels
 SIZES_SAMPLED = 15
 THREADS = 4  # Pillow decodes several large photos at once
-MOST_NOTES = 10  # about skipped files
+LARGE_FILE = 50_000  # bytes. For smaller files, threads only cost time
 
 
-def read_folder(
-    folder: Path,
-    digits: bool,
-    shape: tuple[int, ...] | None,
-    classes: tuple[str, ...],
-    notes: list[str],
-    image_size: int | None = None,
-) -> list[Examples]:
-    """One part, or the training part and the test part. Without a `shape`, one is chosen."""
-    skipped: list[str] = []
-    first, *others = list_parts(folder, skipped, classes)
-    with errors_in(folder):
-        tried = shape or _median_shape(first, image_size or DEFAULTS["image_size"])
-        train = _read_pictures(first, tried, digits, skipped)
-        if not shape and all((image == image[..., :1]).all() for image in train.images):  # grey
-            train = replace(train, images=train.images[..., :1].copy())
-        tests = [_read_pictures(part, train.shape, digits, skipped) for part in others]
-    notes += [f"Skipped {problem}" for problem in skipped[:MOST_NOTES]]
-    if len(skipped) > MOST_NOTES:
-        notes.append(f"Skipped {len(skipped) - MOST_NOTES:,} more.")
-    return [train, *tests]
+def read_pictures(labels: Labels, shape: Shape, digits: bool) -> Examples:
+    """Prepare the pictures as prediction will. Any that cannot be read is noted and left out."""
+    check_size(len(labels.of) * math.prod(shape))
+    if digits:
+        from mnist_cnn.finder.preparing import prepare_characters  # it needs TensorFlow
+
+        must_be_digits = [name in DIGITS for name in labels.of.values()]
+        results = prepare_characters(list(labels.of), must_be_digits)
+    else:
+        results = _resize_all(list(labels.of), shape)
+
+    images = np.empty((len(labels.of), *(MNIST_SHAPE if digits else shape)), np.uint8)
+    files: list[Path] = []
+    skipped = list(labels.skipped)
+    for file, result in zip(labels.of, results, strict=True):
+        if isinstance(result, InputError):
+            skipped.append(f"{file}: {result}")
+        else:
+            images[len(files)] = result
+            files.append(file)
+
+    names = [labels.of[file] for file in files]
+    if lost := set(labels.of.values()) - set(names):
+        raise InputError(f"the class {min(lost)} has no readable pictures")
+    classes, numbers = np.unique(names, return_inverse=True)
+    return Examples(
+        images[: len(files)],
+        numbers,
+        tuple(classes.tolist()),
+        files=np.fromiter(files, object),
+        origin=f"{labels.origin}. For example, {files[0]} is '{names[0]}'",
+        skipped=tuple(skipped),
+    )
 
 
-def _median_shape(files: Listing, longest: int) -> tuple[int, ...]:
+def median_shape(files: list[Path], longest: int) -> Shape:
     """The median height and width of a sample of the pictures, scaled down to `longest`."""
     sizes = []
-    for _, file in random.Random(0).sample(files, min(len(files), SIZES_SAMPLED)):
+    for file in random.Random(0).sample(files, min(len(files), SIZES_SAMPLED)):
         with suppress(InputError):  # it will be named when it is read
             sizes.append(open_picture(file, least=longest).info["full_size"])
     width, height = np.median(sizes or [(longest, longest)], axis=0)
@@ -55,31 +68,25 @@ def _median_shape(files: Listing, longest: int) -> tuple[int, ...]:
     return max(1, round(height * scale)), max(1, round(width * scale)), 3
 
 
-def _read_pictures(
-    files: Listing, shape: tuple[int, ...], digits: bool, skipped: list[str]
-) -> Examples:
-    """Prepare the pictures as prediction will. Unreadable files are added to `skipped`."""
-    check_size(len(files) * math.prod(shape))
-    images = np.empty((len(files), *shape), np.uint8)
-    if digits:
-        from mnist_cnn.handwriting.prepare import one_character  # imports SciPy, which is slow
+def grey_if_possible(examples: Examples) -> Examples:
+    """One channel will do, if red, green and blue are the same in every picture."""
+    for some in np.array_split(examples.images, len(examples) // 100 + 1):
+        red, green, blue = np.moveaxis(some, 3, 0)
+        if not (np.array_equal(red, green) and np.array_equal(red, blue)):
+            return examples
+    return replace(examples, images=examples.images[..., :1].copy())
 
-    def read(at: int) -> str:
-        name, file = files[at]
+
+def _resize_all(files: list[Path], shape: Shape) -> Iterator[np.ndarray | InputError]:
+    def resize(file: Path) -> np.ndarray | InputError:
         try:
-            images[at] = one_character(file, name in DIGITS) if digits else resized(file, shape)[0]
+            image, _ = resized(file, shape)
         except InputError as error:
-            return f"{file}: {error}"
-        return ""
+            return InputError(str(error))  # its traceback would hold on to the picture
+        return image
 
-    is_large = files[0][1].stat().st_size > 50_000  # for small files, threads only cost time
-    with ThreadPoolExecutor(THREADS) as threads:
-        problems = list((threads.map if is_large else map)(read, range(len(files))))
-    skipped += filter(None, problems)
-
-    is_read = np.array([not problem for problem in problems])
-    classes, labels = np.unique([name for name, _ in files], return_inverse=True)
-    if lost := set(labels) - set(labels[is_read]):
-        raise InputError(f"the class {classes[min(lost)]} has no readable pictures")
-    examples = Examples(images, labels, tuple(classes.tolist()), np.array([f for _, f in files]))
-    return examples if is_read.all() else examples.take(is_read)
+    if files[0].stat().st_size < LARGE_FILE:
+        yield from map(resize, files)
+    else:
+        with ThreadPoolExecutor(THREADS) as threads:
+            yield from threads.map(resize, files)

@@ -1,154 +1,101 @@
-"""Which pictures a folder holds, in which parts, and what their labels are.
+"""Which labelled pictures a folder or a CSV file of labels stands for, and in which parts."""
 
-A label comes from a picture's subfolder, from a CSV file, from its own name, or from a .txt file.
-"""
-
-import re
 import unicodedata
-from collections import Counter
 from pathlib import Path
 
 from mnist_cnn.data.checking import check_classes
-from mnist_cnn.data.formats.label_files import labels_from
+from mnist_cnn.data.formats.files import (
+    TEST,
+    TRAINING,
+    VALIDATION,
+    files_below,
+    only_pictures,
+    part_named,
+    subfolders,
+)
+from mnist_cnn.data.formats.label_files import Labels, read_label_file
+from mnist_cnn.data.formats.labelling import check_levels, label_files_for, labels_in, limited_to
 from mnist_cnn.errors import InputError, errors_in
-from mnist_cnn.pictures import SUFFIXES
 
-Listing = list[tuple[str, Path]]  # each file with its label
-
-CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
-PARTS = ("train(ing)?|训练", "test(ing)?|测试", "e?val(id(ation)?)?|dev|验证")
-ENDING = r"[\W_]?(set|data|images?|imgs|集)?[\W_]?\d*"
-CLASS_AND_NUMBER = re.compile(r"(.*?[^\W\d_])[\W_]*\d+\)?|(\d+)[\W_]+\d+\)?")  # cat.7, 3_12
-MAX_TEXT = 100_000  # bytes in the .txt file of one page
+LAYOUTS = (
+    "give each class a subfolder, put the class in each name as in cat.1.jpg,"
+    " or add a labels.csv with the columns file and label"
+)
 
 
-def list_parts(folder: Path, skipped: list[str], classes: tuple[str, ...] = ()) -> list[Listing]:
+def list_parts(source: Path, classes: tuple[str, ...] = ()) -> list[Labels]:
     """The training part, and the test part if there is one. `classes` are known to be classes."""
-    inside = _subfolders(folder)
-    kinds = {path: _kind_of_part(path) for path in inside if path.name not in classes}
-    train, test, validation = ([path for path in kinds if kinds[path] == kind] for kind in PARTS)
-    for twins in (train, test or validation):
+    parts = _parts_of_folder(source, classes) if source.is_dir() else _parts_of_table(source)
+    checked = []
+    for part in parts:
+        # macOS stores an accent apart from its letter.
+        labels = {file: unicodedata.normalize("NFC", name) for file, name in part.of.items()}
+        with errors_in(source):
+            check_classes(sorted(set(labels.values())))
+        checked.append(part._replace(of=labels))
+    return checked
+
+
+def _parts_of_table(table: Path) -> list[Labels]:
+    labels = read_label_file(table)
+    if not labels.of:
+        raise InputError(f"{table}: none of the pictures that it names is beside it, or below")
+    parts = []
+    for folder in _part_folders(table.parent, classes=()):
+        pictures = only_pictures(files_below(folder))
+        parts.append(limited_to(pictures, labels))
+    if len(parts) == 2 and parts[0].of and parts[1].of:
+        return parts
+    folders = {picture.parent for picture in labels.of}
+    neighbours = [file for file in files_below(table.parent) if file.parent in folders]
+    return [limited_to(only_pictures(neighbours), labels)]
+
+
+def _parts_of_folder(folder: Path, classes: tuple[str, ...]) -> list[Labels]:
+    inside, folders = subfolders(folder), _part_folders(folder, classes)
+    is_a_wrapper = len(inside) == 1 and subfolders(inside[0]) and not label_files_for(folder)
+    if is_a_wrapper and not folders:  # unpacking a ZIP gives one folder more
+        return _parts_of_folder(inside[0], classes)
+    if len(folders) == 1:
+        _check_it_is_no_class(folders[0], classes)
+
+    first, *others = folders or [folder]
+    if not classes:
+        check_levels(first)
+    train = labels_in(first)
+    if not train.of:
+        raise InputError(f"{first}: no labelled pictures; {LAYOUTS}")
+
+    used = " and ".join(part.name for part in folders)
+    skipped = [
+        f"{path}: only {used} are used" for path in inside if folders and path not in folders
+    ]
+    tests = [labels_in(other) for other in others]
+    if tests and not tests[0].of:  # as in a competition
+        skipped.append(f"{others[0]}: its pictures have no labels")
+        tests = []
+    return [train._replace(skipped=(*skipped, *train.skipped)), *tests]
+
+
+def _part_folders(folder: Path, classes: tuple[str, ...]) -> list[Path]:
+    """Its training folder and its test folder, as far as it has them."""
+    found: dict[str | None, list[Path]] = {TRAINING: [], TEST: [], VALIDATION: [], None: []}
+    for subfolder in subfolders(folder):
+        if subfolder.name not in classes:
+            found[part_named(subfolder)].append(subfolder)
+    train, test = found[TRAINING], found[TEST] or found[VALIDATION]
+    for twins in (train, test):
         if len(twins) > 1:
             raise InputError(f"{folder}: it has both {twins[0].name} and {twins[1].name}; keep one")
-    parts = train + (test or validation)
-    if not parts and len(inside) == 1 and _subfolders(inside[0]):  # a ZIP gives one folder more
-        return list_parts(inside[0], skipped, classes)
-    has_others = any(not kinds.get(path) for path in inside)
-    if has_others and len(parts) == 1 and not (train and _subfolders(train[0])):
+    return train + test
+
+
+def _check_it_is_no_class(part: Path, classes: tuple[str, ...]) -> None:
+    """Beside bus and car, train is more likely a class than the training part."""
+    others = [
+        path for path in subfolders(part.parent) if path.name in classes or not part_named(path)
+    ]
+    holds_classes = part_named(part) == TRAINING and subfolders(part)
+    if others and not holds_classes:
         cure = "if it is a class, give it another name"
-        raise InputError(f"{parts[0]}: this is named like a part of the data; {cure}")
-
-    used = " and ".join(part.name for part in parts)
-    skipped += [f"{path}: only {used} are used" for path in inside if parts and path not in parts]
-    first, *others = parts or [folder]
-    if not classes:
-        _check_levels(first)
-    listings = [list_pictures(part, skipped) for part in (first, *others)]
-    if not listings[0]:
-        cure = "give each class a subfolder, or add a labels.csv"
-        raise InputError(f"{first}: no labelled pictures; {cure}")
-    if not listings[-1]:  # as in a competition
-        skipped.append(f"{others[0]}: its pictures have no labels")
-    return list(filter(None, listings))
-
-
-def list_pictures(folder: Path, skipped: list[str]) -> Listing:
-    inside = _subfolders(folder)
-    found = _flat_listing(folder, skipped) if len(inside) < 2 else []
-    found = [(unicodedata.normalize("NFC", name), file) for name, file in found]  # for macOS
-    with errors_in(folder):
-        check_classes(sorted({name for name, _ in found} or {path.name for path in inside}))
-    if inside and not found:
-        for subfolder in inside:
-            if not (files := _files_below(subfolder)):
-                raise InputError(f"{subfolder}: this class has no pictures")
-            found += [(unicodedata.normalize("NFC", subfolder.name), file) for file in files]
-        skipped += [f"{file}: not in a class's folder" for file in pictures_in(folder)]
-    return found
-
-
-def list_pages(folder: Path) -> Listing:
-    """Every picture in the folder itself with its text, or none if no picture has a .txt."""
-    texts = {file.stem: file for file in visible(folder) if file.suffix.lower() == ".txt"}
-    pictures = pictures_in(folder)
-    unlabelled = [picture for picture in pictures if picture.stem not in texts]
-    if unlabelled == pictures:
-        return []
-    if unlabelled:
-        raise InputError(f"{unlabelled[0]}: has no {unlabelled[0].stem}.txt beside it")
-    return [(_text_of_page(texts[picture.stem]), picture) for picture in pictures]
-
-
-def visible(folder: Path) -> list[Path]:
-    return sorted(p for p in folder.iterdir() if p.name[0] != "." and p.name.lower() not in CLUTTER)
-
-
-def pictures_in(folder: Path) -> list[Path]:
-    return [file for file in visible(folder) if file.suffix.lower() in SUFFIXES]
-
-
-def _subfolders(folder: Path) -> list[Path]:
-    return list(filter(Path.is_dir, visible(folder)))
-
-
-def _files_below(path: Path) -> list[Path]:
-    return [f for inner in visible(path) for f in _files_below(inner)] if path.is_dir() else [path]
-
-
-def _kind_of_part(folder: Path) -> str | None:
-    """With classes inside, seg_train is a part too. With pictures, steam_train is a class."""
-    before, after = (r"(.*[\W_])?", r"([\W_].*)?") if _subfolders(folder) else ("", "")
-    for words in PARTS:
-        if re.fullmatch(f"{before}({words}){ENDING}{after}", folder.name, re.IGNORECASE):
-            return words
-    return None
-
-
-def _flat_listing(folder: Path, skipped: list[str]) -> Listing:
-    """For pictures that all lie in one folder."""
-    pictures = [file for file in _files_below(folder) if file.suffix.lower() in SUFFIXES]
-    beside = visible(folder) + (visible(folder.parent) if _kind_of_part(folder) else [])
-    tables = [file for file in beside if pictures and file.suffix.lower() == ".csv"]
-    tables.sort(key=lambda table: ("label" not in table.name.lower(), -table.stat().st_size))
-    for table in tables:
-        is_example = "submission" in table.name.lower()  # a competition's, with made-up labels
-        if not is_example and (labels := labels_from(table, pictures, skipped)):
-            return [(labels[file], file) for file in pictures if file in labels]
-
-    matches = [(CLASS_AND_NUMBER.fullmatch(file.stem), file) for file in pictures_in(folder)]
-    found = [(match[1] or match[2], file) for match, file in matches if match]
-    count = len({name for name, _ in found})
-    if count < 2 or len(found) < max(2 * count, len(matches) / 2):  # such as IMG_0001, IMG_0002
-        return []
-    skipped += [f"{file}: its name gives no class" for match, file in matches if not match]
-    return found
-
-
-def _check_levels(folder: Path) -> None:
-    """In alice/cat and bob/cat, the classes could be the people or the animals."""
-    upper = _subfolders(folder)
-    lower = Counter(path.name for one in upper for path in _subfolders(one))
-    shared = [name for name, count in lower.items() if count > 1]
-    if len(shared) > 1:
-        first, second = ", ".join(path.name for path in upper[:3]), ", ".join(shared[:3])
-        raise InputError(
-            f"{folder}: ambiguous: the classes could be {first} or, a level down, {second};"
-            " make one folder for each class, with the pictures directly in it"
-        )
-
-
-def _text_of_page(file: Path) -> str:
-    if file.stat().st_size > MAX_TEXT:
-        raise InputError(f"{file}: too long to be the text of one page")
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{file}: not UTF-8 text; save it as UTF-8") from error
-    text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")  # as keyboards vary
-    lines = [" ".join(line.split()) for line in text.splitlines()]
-    for number, line in enumerate(lines, start=1):
-        if not re.fullmatch(r"[0-9.,\-/:? ]*", line):
-            raise InputError(f"{file}, line {number}: only digits and . , - / : ? can be read")
-    if not any(lines):
-        raise InputError(f"{file}: it is empty")
-    return "\n".join(filter(None, lines))
+        raise InputError(f"{part}: this is named like a part of the data; {cure}")

@@ -4,6 +4,7 @@ import math
 import re
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,10 @@ def read_npz(path: Path) -> list[Examples]:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
         raise InputError(f"not a whole file like Keras's mnist.npz ({error})") from error
-    return [labelled(images, labels) for images, labels in pairs]
+    first, *others = (labelled(images, labels) for images, labels in pairs)
+    array = names[f"y_{parts[0]}"].removesuffix(".npy")
+    origin = f"the array {array} of {path}. For example, the first is '{first.first_label}'"
+    return [replace(first, origin=origin), *others]
 
 
 def _shape_of(archive: zipfile.ZipFile, name: str) -> tuple[int, ...]:

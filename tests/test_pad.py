@@ -385,7 +385,7 @@ def test_watch_it_learn(page, address, home):
     expect(progress).to_contain_text("Paused: step 2 of")
     expect(page.locator("#reading")).to_contain_text("It reads your drawing as")
     expect(page.locator("#command")).to_have_text(
-        re.compile("mnist-cnn train --model=lenet5_modern --recipe=quick --steps=200 --checkpoint=")
+        re.compile("mnist-cnn train --model=lenet5_modern --recipe=plain --steps=200 --checkpoint=")
     )
     press(page, "Go on")
     expect(page.locator("#learn-said")).to_contain_text("Test accuracy: 9")
@@ -411,7 +411,7 @@ def test_watch_it_learn(page, address, home):
 def test_the_form_and_a_rate_that_is_too_high(page, home):
     press(page, "Watch it learn", "tab")
     steps, rate = (page.locator(f"[name={name}]") for name in ("steps", "learning_rate"))
-    expect(steps).to_have_value(str(RECIPES["digits"]["quick"].steps))
+    expect(steps).to_have_value(str(RECIPES["digits"]["plain"].steps))
     page.locator("[name=model]").select_option("dense")
     steps.fill("1,000")
     rate.fill("9,5")

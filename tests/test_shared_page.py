@@ -15,13 +15,12 @@ from test_pad import THREE, open_file, screenshot, settle, write
 from test_pictures import only_ink, saved
 
 import mnist_cnn
-from mnist_cnn.handwriting.prepare import one_character
 from mnist_cnn.storage.finding import PRETRAINED
 
 NAMES = ["</script><img src=x>", '"it\'s" $x', "二", *"3456789"]
-CENTRE = """async () => {
-    const [{ centred }, { pixels }] = await Promise.all([import("centring"), import("drawing")]);
-    return [...centred(pixels()).values];
+SEEN = """(canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, 28, 28);
+    return [...data].filter((_, i) => i % 4 === 0);
 }"""
 
 
@@ -72,7 +71,8 @@ def test_it_answers_as_predict_does_and_centres_as_python_does(opened, here, shi
     for content in (THREE, *map(saved, pictures)):
         open_file(page, content)
         expect(page.locator("#answer")).to_have_text(NAMES[int(shipped.predict(content).text)])
-        theirs, ours = np.reshape(page.evaluate(CENTRE), (28, 28)), one_character(content)[..., 0]
+        theirs = np.reshape(page.locator("#input").evaluate(SEEN), (28, 28))
+        ours = shipped.predict(content).digits[0].image[..., 0]
         shifts = product((-1, 0, 1), repeat=2)  # rounding may move a digit by a pixel
         moved = [np.roll(theirs, shift, (0, 1)).ravel() for shift in shifts]
         assert np.corrcoef(ours.ravel(), moved)[0, 1:].max() > 0.96

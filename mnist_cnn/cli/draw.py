@@ -33,10 +33,17 @@ def main(flags: Choices, names: list[str], console: Console) -> None:
     from mnist_cnn.pad.state import PadState
 
     root, (host, port) = console.checkpoints, listener.getsockname()
-    predictor = load_predictor(named or remembered(root) or console.chosen_model(flags))
+    predictor = None
+    if not named and (last_time := remembered(root)):
+        try:
+            predictor = load_predictor(last_time)
+        except InputError as error:
+            note(f"The model that the pad used last time cannot be read: {error}")
+    predictor = predictor or load_predictor(named or console.chosen_model(flags))
     list(predictor.predict_many([np.eye(28)]))  # the first answer takes far longer than the rest
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # no line for every pen stroke
     pad = PadState(predictor, root, console.command)
+    pad.find_stopped_run()
     server = make_server(host, port, PadApp(pad, port), threaded=True, fd=listener.fileno())
     print(address := f"http://{host}:{port}/")
     note("The drawing pad is at that address. Ctrl-C stops it.")
@@ -47,6 +54,5 @@ def main(flags: Choices, names: list[str], console: Console) -> None:
         server.serve_forever()
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        if pad.run:  # stopping saves it
-            pad.run.control("stop")
-            pad.run.thread.join()
+        if pad.run:
+            pad.run.stop_and_wait()

@@ -14,7 +14,10 @@ from mnist_cnn.storage.finding import Checkpoint, files_of
 
 USAGE = ""
 FLAGS = {"flags": [Setting("output", PATH, "the file: .html, .onnx or .tflite"), CHECKPOINT]}
-EXTRAS = {".onnx": ("onnx", ["tf2onnx"]), ".html": ("web", ["tf2onnx", "platformdirs"])}
+EXTRAS = {
+    ".onnx": ("onnx", ["tf2onnx"]),
+    ".html": ("web", ["tf2onnx", "platformdirs", "onnxruntime"]),
+}
 
 
 def main(flags: Choices, names: list[str], console: Console) -> None:
@@ -52,7 +55,7 @@ def _convert(checkpoint: Checkpoint, kind: str) -> bytes:
         with silenced(), warnings.catch_warnings(action="ignore"):
             return {".html": as_page, ".onnx": as_onnx, ".tflite": as_tflite}[kind](saved)
     except Exception as error:  # each converter fails in its own way
-        cause = str(error).strip().partition("\n")[0][:200]
+        cause = str(error).strip().partition("\n")[0][:500]
         raise InputError(f"no {kind} file was written: {cause}") from error
     finally:
         logging.disable(logging.NOTSET)

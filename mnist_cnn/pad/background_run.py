@@ -16,7 +16,7 @@ from mnist_cnn.pad.form import LIMITS
 from mnist_cnn.pad.inside import packed
 from mnist_cnn.reading.answers import percent
 from mnist_cnn.settings import Choices, as_text
-from mnist_cnn.storage.curves import Point, average
+from mnist_cnn.storage.curves import Point, average, read_curves
 from mnist_cnn.storage.finding import Checkpoint
 from mnist_cnn.training.plan import make_plan
 from mnist_cnn.training.recipes import RECIPES
@@ -25,6 +25,7 @@ from mnist_cnn.training.run import Diverged, Run
 
 MOST_POINTS = 200  # on a curve
 NEAR_CHANCE = 2.5  # times what guessing gets
+JUMP = 3  # times the first loss. A run that gets there has overshot, even if it recovers
 NO_BETTER = "That is little better than guessing. Try more steps, or the recipe's learning rate."
 
 
@@ -41,6 +42,11 @@ class BackgroundRun:
         self._seen: dict[str, Any] = {}  # the latest look inside
         self._allowed, self._is_stopping = math.inf, False  # the steps that it may still take
         self._turn = threading.Condition()
+        self._thread: threading.Thread | None = None
+        if self.plan.resumed:  # it was stopped before the pad was last closed
+            self.phase, self.said = "stopped", [self._how_to_go_on()]
+            self._curves = read_curves(self.plan.resumed.prefix)
+            self._steps = list(self._curves)
 
     @property
     def is_over(self) -> bool:
@@ -57,8 +63,14 @@ class BackgroundRun:
             self._allowed = {"pause": 0, "step": one_more}.get(action, math.inf)
             self._turn.notify()
         if self.phase == "new":
-            self.phase, self.thread = "starting", threading.Thread(target=self._train)
-            self.thread.start()
+            self.phase, self._thread = "starting", threading.Thread(target=self._train)
+            self._thread.start()
+
+    def stop_and_wait(self) -> None:
+        """Stopping saves it."""
+        self.control("stop")
+        if self._thread:
+            self._thread.join()
 
     def status(self, images: np.ndarray | None, in_use: Checkpoint) -> dict[str, Any]:
         """`images` are the student's digits, to be read by the network as it is now."""
@@ -91,17 +103,14 @@ class BackgroundRun:
             with Run(self.plan) as run:
                 self._take_steps(run)
                 if run.step < self.plan.recipe.steps:
-                    resume = self._command("train", "--resume", folder=self.plan.folder)
-                    self.said.append(f"The unfinished run is saved. Press Go on, or type: {resume}")
+                    self.said.append(self._how_to_go_on())
                 else:
                     self._finish(run)
             self.phase = "finished" if self.result else "stopped"
         except Exception as error:  # whatever it is, the page must hear of it
             if isinstance(error, Diverged):
                 self._steps += [error.step] if error.step else []
-                usual = RECIPES["digits"][self.plan.record.recipe or "full"].learning_rate
-                lower = min(usual, self.plan.recipe.learning_rate / 10)
-                self.advice = f"The learning rate is too high. Try {lower:g}."
+                self.advice = self._rate_is_too_high()
             is_ours = isinstance(error, InputError)
             self.said.append(str(error).replace("`", "") if is_ours else repr(error))
             self.phase = "failed"
@@ -123,15 +132,30 @@ class BackgroundRun:
     def _finish(self, run: Run) -> None:
         self.phase = "testing"
         checkpoint = run.finish()
-        draw_beside(checkpoint, run.curves)
+        draw_beside(checkpoint.prefix, checkpoint.record.design.network, run.curves)
         accuracy = checkpoint.record.test_accuracy or 0
         if not checkpoint.record.before:
             self.said.append(f"Test accuracy: {accuracy:.2%}")
         self.said += [*run.closing_notes(self._command), f"Saved in {self.plan.folder}."]
-        if accuracy < min(NEAR_CHANCE / len(checkpoint.record.design.classes), 0.6):
+        is_near_chance = accuracy < min(NEAR_CHANCE / len(checkpoint.record.design.classes), 0.6)
+        has_jumped = max(step.loss for step in self._steps) > JUMP * self._steps[0].loss
+        if self.plan.recipe.learning_rate > self._usual_rate() and (is_near_chance or has_jumped):
+            self.advice = self._rate_is_too_high()
+        elif is_near_chance:
             self.advice = NO_BETTER
         self.result = checkpoint
         self._on_finish(self)
+
+    def _usual_rate(self) -> float:
+        return RECIPES["digits"][self.plan.record.recipe or "full"].learning_rate
+
+    def _rate_is_too_high(self) -> str:
+        lower = min(self._usual_rate(), self.plan.recipe.learning_rate / 10)
+        return f"The learning rate is too high. Try {lower:g}."
+
+    def _how_to_go_on(self) -> str:
+        resume = self._command("train", "--resume", folder=self.plan.folder)
+        return f"The unfinished run is saved. Press Go on, or type: {resume}"
 
 
 def _look(run: Run, images: np.ndarray | None) -> dict[str, Any]:

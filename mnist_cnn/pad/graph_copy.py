@@ -8,9 +8,10 @@ import tensorflow.compat.v1 as tf
 
 from mnist_cnn.data.dataset import as_rows, one_hot
 from mnist_cnn.errors import InputError
-from mnist_cnn.networks.describing import activations, operations_for
+from mnist_cnn.graphs.sessions import fill, open_session
+from mnist_cnn.graphs.walking import operations_for
+from mnist_cnn.networks.describing import activations
 from mnist_cnn.networks.model import Model
-from mnist_cnn.networks.sessions import fill, open_session
 from mnist_cnn.pad.inside import packed
 from mnist_cnn.reading.predictor import Predictor
 from mnist_cnn.storage.graph import store, stored_network

@@ -10,17 +10,22 @@ from mnist_cnn.reading.answers import Digit, percent
 from mnist_cnn.reading.predictor import Predictor
 
 
-def look_inside(predictor: Predictor, digit: Digit) -> dict[str, Any]:
-    layers = predictor.feature_maps(digit.image).items()
-    inside = {
+def look_inside(predictor: Predictor, digit: Digit, with_maps: bool) -> dict[str, Any]:
+    inside: dict[str, Any] = {
         "image": packed(digit.image),
         "probabilities": digit.probabilities.tolist(),
         "percents": [percent(chance) for chance in digit.probabilities],
-        "layers": [{"name": name, **packed(maps)} for name, maps in layers if has_maps(maps.shape)],
     }
+    if not with_maps:
+        return inside
+    inside["layers"] = []
+    for name, maps in predictor.feature_maps(digit.image).items():
+        if has_maps(maps.shape):
+            inside["layers"].append({"name": name, **packed(maps)})
     if first := first_convolution(predictor.model):
         parts = predictor.model.run(predictor.session, first.tensors, digit.image[None])
-        parts["input"] = parts["input"][0]
+        for name in parts.keys() & {"input", "normalised"}:  # these have a row for each picture
+            parts[name] = parts[name][0]
         inside["first"] = {name: packed(array) for name, array in parts.items()} | first.layout
     return inside
 

@@ -1,6 +1,7 @@
 """The model that the pad answers with. It is known by its contents, and not only by its name."""
 
 import json
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,22 +17,24 @@ CHOICE = ".pad-model.json"  # in the folder of checkpoints
 
 class ModelInUse:
     def __init__(self, predictor: Predictor, root: Path) -> None:
-        self.root, self._predictor, self._first = root, predictor, predictor.checkpoint.named
-        self.notice = ""  # why it is no longer the model that was chosen
+        self.root, self._predictor = root, predictor
+        self._first = self._chosen = predictor.checkpoint.named
+        self.notice = ""  # why it is not the model that was chosen. Each look at that renews it
 
     def predictor(self) -> Predictor:
         """If the model has been trained again, this is the new one, unless that is much worse."""
         old = self._predictor.checkpoint
+        self.notice = ""
         try:
-            new = find_checkpoint(old.named)
+            new = find_checkpoint(self._chosen)
             is_worse = is_much_worse(new.record.test_accuracy, old.record.test_accuracy)
-            if is_worse and (moved := find_moved(old.prefix, old.fingerprint)):
-                self.use(moved)
-                self.notice = f"{old.named} now holds a much worse model. The pad keeps this one."
-            elif new != old:
-                self._predictor, self.notice = Predictor(new), ""
+            kept = find_moved(old.prefix, old.fingerprint) if is_worse else None
+            if kept:
+                self.notice = f"{new.named} now holds a much worse model. The pad keeps this one."
+            if (kept or new) != old:
+                self._load(kept or new)
         except (InputError, OSError):
-            self.notice = f"{old.named} can no longer be read. The pad uses the copy in its memory."
+            self.notice = f"{self._chosen} can no longer be read. The pad uses the copy in memory."
         return self._predictor
 
     @property
@@ -41,27 +44,46 @@ class ModelInUse:
 
     def describe(self) -> dict[str, Any]:
         checkpoint = self.predictor().checkpoint
-        names = {"name": str(checkpoint), "chosen": self._name_of(checkpoint.named)}
-        classes = checkpoint.record.design.classes
-        return names | {"version": self.version, "classes": classes, "models": [*self._choices()]}
+        design = checkpoint.record.design
+        return {
+            "name": str(checkpoint),
+            "chosen": self._name_of(checkpoint.named),
+            "version": self.version,
+            "classes": design.classes,
+            "digits": design.digits,
+            "models": {name: _entry(name, saved) for name, saved in self.listed().items()},
+        }
 
     def choose(self, name: str) -> None:
-        if name not in (choices := self._choices()):
+        listed = self.listed()
+        if name not in listed:
             raise InputError("choose a model from the list")
-        self.use(find_checkpoint(choices[name]))
+        self.use(listed[name])
 
     def use(self, checkpoint: Checkpoint) -> None:
-        self._predictor, self.notice = Predictor(checkpoint), ""
+        self._load(checkpoint)
+        self._chosen, self.notice = checkpoint.named, ""
+
+    def listed(self) -> dict[str, Checkpoint]:
+        """The models that the page offers, by their names there. Unfinished ones are among them."""
+        folders = set()
+        for depth in ("", "*/", "*/*/"):
+            folders |= {file.parent for file in self.root.glob(f"{depth}*.index")}
+            folders |= {inner.parent for inner in self.root.glob(f"{depth}unfinished")}
+        checkpoints = {}
+        for place in (PRETRAINED, self._first, *sorted(folders)):
+            is_a_part = place.name == "finished" or place.parent.name == "unfinished"
+            if not is_a_part and not place.name.startswith("."):
+                with suppress(InputError, OSError):  # it is damaged
+                    checkpoints[self._name_of(place)] = find_checkpoint(place)
+        in_use = self._predictor.checkpoint
+        return checkpoints | {self._name_of(in_use.named): in_use}
+
+    def _load(self, checkpoint: Checkpoint) -> None:
+        self._predictor = Predictor(checkpoint)
         with suppress(OSError):  # in a folder that is only for reading, the choice is not kept
             self.root.mkdir(parents=True, exist_ok=True)
             write_whole(self.root / CHOICE, json.dumps(self._name_of(checkpoint.named)).encode())
-
-    def _choices(self) -> dict[str, Path]:
-        files = [file for depth in ("", "*/", "*/*/") for file in self.root.glob(f"{depth}*.index")]
-        folders = sorted({file.parent for file in files if file.parent.name != "finished"})
-        saved = [folder for folder in folders if not folder.name.startswith(".")]
-        places = [PRETRAINED, self._first, *saved, self._predictor.checkpoint.named]
-        return {self._name_of(place): place for place in places}
 
     def _name_of(self, place: Path) -> str:
         place, home = place.resolve(), self.root.resolve().parent
@@ -69,6 +91,20 @@ class ModelInUse:
             return SHIPPED
         is_near = place.is_relative_to(home)
         return place.relative_to(home).as_posix() if is_near else without_home(place)
+
+
+def _entry(name: str, checkpoint: Checkpoint) -> str:
+    """Such as "checkpoints/dense: 97.60%, 2026-03-01 14:05"."""
+    record, facts = checkpoint.record, []
+    if record.test_accuracy is not None:
+        facts.append(f"{record.test_accuracy:.2%}")
+    elif record.recipe:
+        facts.append(f"unfinished at step {record.step:,}")
+    with suppress(OSError):
+        if not checkpoint.is_shipped:
+            saved_at = Path(f"{checkpoint.prefix}.index").stat().st_mtime
+            facts.append(time.strftime("%Y-%m-%d %H:%M", time.localtime(saved_at)))
+    return f"{name}: {', '.join(facts)}" if facts else name
 
 
 def remembered(root: Path) -> Checkpoint | None:

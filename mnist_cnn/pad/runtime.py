@@ -2,11 +2,13 @@
 
 import hashlib
 import io
+import re
 import shutil
 import subprocess
 import sysconfig
 import tarfile
 import tempfile
+from importlib.metadata import distribution
 from pathlib import Path
 
 from mnist_cnn.errors import InputError
@@ -16,6 +18,7 @@ VERSION = "1.31.1"
 SHA256 = "bdccdb9fbb9ab537247c0c734e9b1d2b1b338b4f2a09faa58f0dc1cfa27c312c"
 PACKAGE = f"onnxruntime-web-{VERSION}.tgz"
 PARTS = {"script": "ort.wasm.bundle.min.mjs", "wasm": "ort-wasm-simd-threaded.wasm"}
+NPM_LINES = 4  # of its error. The rest is general advice
 PATIENCE = 600  # seconds
 
 
@@ -23,8 +26,12 @@ def runtime_files() -> dict[str, bytes]:
     from platformdirs import user_cache_path  # it comes with the extra
 
     cached = user_cache_path("mnist-cnn", appauthor=False) / PACKAGE
+    if Path(PACKAGE).is_file():  # as in a room without internet
+        cached = Path(PACKAGE)
     content = cached.read_bytes() if cached.is_file() else b""
     if hashlib.sha256(content).hexdigest() != SHA256:
+        if cached == Path(PACKAGE):
+            raise InputError(f"{PACKAGE} in this folder is cut off or changed")
         content = _download()
         if hashlib.sha256(content).hexdigest() != SHA256:
             raise InputError(f"npm gave another {PACKAGE} than the one we checked")
@@ -41,15 +48,27 @@ def runtime_files() -> dict[str, bytes]:
     return files
 
 
+def runtime_notices() -> str:
+    """For the software inside it. The npm package lacks them, but the Python package has them."""
+    notices = distribution("onnxruntime").locate_file("onnxruntime/ThirdPartyNotices.txt")
+    return notices.read_text(encoding="utf-8")
+
+
 def _download() -> bytes:
     """npm knows the user's mirror and proxy. `pack` only downloads, and runs nothing."""
     npm = shutil.which("npm") or shutil.which("npm", path=sysconfig.get_path("scripts"))
     if not npm:
         raise InputError('a page needs npm. In the project, run: python -m pip install ".[web]"')
-    command = [npm, "pack", f"onnxruntime-web@{VERSION}", "--ignore-scripts", "--fetch-retries=0"]
+    command = [npm, "pack", f"onnxruntime-web@{VERSION}", "--ignore-scripts"]
     with tempfile.TemporaryDirectory() as folder:
         try:
             subprocess.run(command, cwd=folder, capture_output=True, timeout=PATIENCE, check=True)
-        except subprocess.SubprocessError as error:
-            raise InputError("the first page needs the network, for ONNX Runtime Web") from error
+        except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+            lines = (error.stderr or b"no answer").decode(errors="replace").splitlines()
+            words = [re.sub(r"^npm (error|ERR!)", "", line).strip() for line in lines]
+            cause = "; ".join(filter(None, words[:NPM_LINES]))
+            raise InputError(
+                "the first page needs the network, for ONNX Runtime Web (docs/export.md has other"
+                f" ways). npm says: {cause}"
+            ) from error
         return Path(folder, PACKAGE).read_bytes()

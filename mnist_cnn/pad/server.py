@@ -68,16 +68,22 @@ def _add_routes(app: Flask, pad: PadState) -> None:
 
     @app.post("/predict")
     def predict() -> Json:
-        answer = pad.answer(request.get_data(), request.args.get("inside", type=int))
+        given = request.args
+        inside = given.get("inside", type=int)
+        answer = pad.answer(request.get_data(), inside, "live" in given, "more_pages" in given)
         return {"file": request.args.get("file", "picture"), **answer}
 
     @app.post("/picture")
     def picture() -> Response:
         """Any picture as we see it, in a form that every browser shows."""
         opened = open_picture(request.get_data())
-        opened = opened.reduce(math.ceil(math.sqrt(opened.width * opened.height / MAX_PAD)))
-        is_light, width = pen_of(opened)
-        return _png(opened, {"Pen": "white" if is_light else "black", "Pen-Width": f"{width:.1f}"})
+        shrink = math.ceil(math.sqrt(opened.width * opened.height / MAX_PAD))
+        shown = opened.reduce(shrink)
+        is_light, width = pen_of(shown)
+        headers = {"Pen": "white" if is_light else "black", "Pen-Width": f"{width:.1f}"}
+        if opened.info["has_more_pages"]:
+            headers["More-Pages"] = "yes"
+        return _png(shown, headers)
 
     @app.get("/graph")
     def graph() -> Json:
@@ -135,7 +141,8 @@ def _add_routes(app: Flask, pad: PadState) -> None:
 
     @app.post("/examples/teach")
     def teach() -> Json:
-        return {"said": pad.teach(), **state()}
+        pad.teach()
+        return state()
 
 
 def _png(picture: Image.Image, headers: dict[str, str] | None = None) -> Response:

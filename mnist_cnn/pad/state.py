@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,22 +10,25 @@ import numpy as np
 from PIL import Image
 
 from mnist_cnn.errors import InputError
-from mnist_cnn.files import without_home
-from mnist_cnn.handwriting.prepare import one_character
+from mnist_cnn.finder.preparing import prepared
+from mnist_cnn.finder.search import search
+from mnist_cnn.finder.views import load_picture
 from mnist_cnn.pad.background_run import BackgroundRun
 from mnist_cnn.pad.corrections import Corrections
 from mnist_cnn.pad.graph_copy import GraphCopy
 from mnist_cnn.pad.inside import look_inside
 from mnist_cnn.pad.model_in_use import ModelInUse
 from mnist_cnn.pictures import open_picture
+from mnist_cnn.reading.answers import MORE_PAGES
 from mnist_cnn.reading.predictor import Predictor
 from mnist_cnn.settings import Choices
-from mnist_cnn.storage.finding import SHIPPED, find_parent
+from mnist_cnn.storage.finding import SHIPPED, Checkpoint, find_parent, saves
 from mnist_cnn.storage.saving import next_folder
 from mnist_cnn.training.report import Command, is_much_worse
 
 DIGITS_WATCHED = 8
 DRAWINGS_KEPT = 200
+UNTAUGHT = "No examples are left, so the pad is back on the model from before the teaching."
 PHOTO_KEPT = 512, 512  # pixels
 
 
@@ -38,6 +42,18 @@ class PadState:
         self._graph_copy: GraphCopy | None = None
         self._corrections: dict[str, Corrections] = {}
         self._drawings: dict[str, np.ndarray] = {}  # each tab knows the key of its own
+        self._version_at_start = self.model.version  # of the last run
+        self._untaught_version = ""  # of the model that the pad last went back to
+
+    def find_stopped_run(self) -> None:
+        """Offer the pad's latest unfinished run again, if it can still be resumed."""
+        prefixes = [prefix for folder in self.root.glob("pad/*") for prefix in saves(folder)]
+        if not prefixes:
+            return
+        latest = max(prefixes, key=lambda prefix: prefix.parent.stat().st_mtime)
+        choices = {"resume": True, "checkpoint": str(latest.parents[2])}
+        with suppress(InputError):
+            self.run = BackgroundRun(choices, self.root, self.command, self._switch_if_taught)
 
     def graph_copy(self) -> GraphCopy:
         predictor = self.model.predictor()
@@ -52,16 +68,30 @@ class PadState:
     def status(self, drawing: str) -> dict[str, Any]:
         in_use = self.model.predictor().checkpoint
         run = self.run and self.run.status(self._drawings.get(drawing), in_use)
-        return {"version": self.model.version, "notice": self.model.notice, "run": run}
+        is_untaught = (
+            self.model.version == self._untaught_version and not self.corrections().files()
+        )
+        lesson = UNTAUGHT if is_untaught else ""
+        return {
+            "version": self.model.version,
+            "notice": self.model.notice,
+            "run": run,
+            "lesson": lesson,
+        }
 
-    def answer(self, picture: bytes, inside: int | None) -> dict[str, Any]:
-        """`inside` is the number of the digit whose feature maps the page wants."""
+    def answer(
+        self, picture: bytes, inside: int | None, is_live: bool, has_more_pages: bool
+    ) -> dict[str, Any]:
+        """`inside` is the number of the digit to look at. A live view has no time for its maps."""
         predictor = self.model.predictor()
         result = predictor.predict(picture)
+        if has_more_pages:  # of the file that this picture was made from
+            result = result.doubted(MORE_PAGES)
         answer = result.as_json()
         if inside is not None and result.digits:
             index = inside % len(result.digits)
-            answer["inside"] = {"index": index, **look_inside(predictor, result.digits[index])}
+            seen = look_inside(predictor, result.digits[index], with_maps=not is_live)
+            answer["inside"] = {"index": index, **seen}
             images = np.array([digit.image for digit in result.digits[:DIGITS_WATCHED]])
             answer["drawing"] = key = hashlib.sha256(images.tobytes()).hexdigest()[:16]
             self._drawings = dict(list(self._drawings.items())[-DRAWINGS_KEPT:]) | {key: images}
@@ -75,7 +105,10 @@ class PadState:
     def to_keep(self, picture: bytes, index: int | None) -> Image.Image:
         """A correction as it will be stored: all of the drawing or, with an index, one digit."""
         if self.model.predictor().design.digits:
-            image = one_character(picture) if index is None else self.digit_in(picture, index)
+            if index is None:
+                image = prepared(search(load_picture(picture)))
+            else:
+                image = self.digit_in(picture, index)
             return Image.fromarray(255 - image[..., 0])
         kept = open_picture(picture)
         kept.thumbnail(PHOTO_KEPT)
@@ -99,25 +132,29 @@ class PadState:
         elif self.run:
             self.run.control(action)
 
-    def teach(self) -> str:
-        """A model that was taught here starts again from its parent, so removed examples go.
-
-        Returns what to tell the student, if no training is needed.
-        """
+    def teach(self) -> None:
+        """A model that was taught here starts again from its parent, so removed examples go."""
         start, examples = self.model.predictor().checkpoint, self.corrections()
-        was_taught = without_home(examples.folder) in start.record.own_data
-        parent = find_parent(start.record) if was_taught else None
+        # By the folder's name alone, because the project may have moved since then.
+        was_taught = examples.folder.name in [Path(path).name for path in start.record.own_data]
+        parent = self._parent_of(start) if was_taught else None
         if not examples.files():
             if not parent:
                 raise InputError("save some examples first")
             self.model.use(parent)
-            return "No examples are left, so the pad is back on the model from before the teaching."
+            self._untaught_version = self.model.version
+            return
         start = parent or start
         name = SHIPPED if start.is_shipped else str(start.named)
         run = self.start({"start_from": name, "data": str(examples.folder)}, "taught")
         if was_taught and not parent:
             run.said.append("The untaught model is gone, so removed examples may still be known.")
-        return ""
+
+    def _parent_of(self, child: Checkpoint) -> Checkpoint | None:
+        """Where its record says, or else wherever in the list of models it now is."""
+        listed = self.model.listed().values()
+        twins = (other for other in listed if other.fingerprint == child.record.parent_fingerprint)
+        return find_parent(child.record) or next(twins, None)
 
     def _switch_if_taught(self, run: BackgroundRun) -> None:
         with self.lock:

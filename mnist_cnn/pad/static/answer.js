@@ -1,5 +1,5 @@
 // Asking the server about the drawing after every change, and showing what it read.
-import { asPng, isBlank } from "./drawing.js";
+import { asPng, isBlank, isLive, visible } from "./drawing.js";
 import { showInside } from "./inside.js";
 import { $, element, oneAtATime, post, shape } from "./tools.js";
 
@@ -8,7 +8,8 @@ const MOST_LINES = 3; // more are only listed below the pad
 export const chosen = { digit: 0, onPurpose: false, drawing: "" };
 export let wasUnheard = false;
 let classes = [];
-const keepAsking = oneAtATime(async () => show(await ask()));
+export const answerNow = async () => show(await ask());
+const keepAsking = oneAtATime(answerNow);
 
 export function askAgain(newClasses = classes) {
   classes = newClasses;
@@ -26,7 +27,9 @@ async function ask() {
     $("verdict").textContent = "Reading…";
   }, STALE_AFTER);
   try {
-    return await post("/predict", { inside: chosen.digit }, asPng());
+    const switches = { live: isLive(), more_pages: visible().under.hasMorePages };
+    const given = Object.entries(switches).filter(([, isOn]) => isOn);
+    return await post("/predict", [["inside", chosen.digit], ...given], asPng());
   } catch (error) {
     wasUnheard = error.isSilence;
     return { verdict: error.message };
@@ -81,6 +84,7 @@ function showDigits(digits, index) {
 }
 
 function choose(digit) {
+  if (digit !== chosen.digit) $("pad").dispatchEvent(new Event("choice"));
   Object.assign(chosen, { digit, onPurpose: true });
   askAgain();
 }

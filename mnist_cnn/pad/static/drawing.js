@@ -6,13 +6,15 @@ const PEN = 14; // pixels on a blank pad
 const RESTING = 8; // pixels. A finger that moves less, while another draws, is only resting
 const pad = $("pad");
 const pen = pad.getContext("2d", { willReadFrequently: true });
-const history = []; // strokes {points}, pictures {png, bitmap, ink, width}, and {} for Clear
+const history = []; // strokes {points}, pictures {png, bitmap, ink, width, hasMorePages}, and {} for Clear
 let undone = [];
 const underWay = new Map(); // the stroke of each finger that is down
+let liveFrame = null; // while the camera runs, its picture covers all else
 let opener; // from a file to a picture
 
 // What is on the pad now: a picture or a blank, and the strokes on top of it.
 export function visible() {
+  if (liveFrame) return { under: { bitmap: liveFrame }, strokes: [] };
   const at = history.findLastIndex((item) => !item.points);
   return { under: history[at] ?? {}, strokes: history.slice(at + 1).filter((stroke) => !isResting(stroke)) };
 }
@@ -24,6 +26,21 @@ function isResting({ points, hadCompany }) {
 export const isDrawing = () => [...underWay.values()].some((stroke) => !isResting(stroke));
 export const pixels = () => pen.getImageData(0, 0, pad.width, pad.height);
 export const openWith = (how) => { opener = how; };
+
+export const isLive = () => Boolean(liveFrame);
+
+export function showLive(frame) {
+  liveFrame = frame;
+  paint();
+}
+
+// The last frame stays on the pad, like a picture that was opened.
+export function endLiveView() {
+  if (!liveFrame) return;
+  const last = { bitmap: liveFrame, png: new Blob([asPng()], { type: "image/png" }) };
+  liveFrame = null;
+  add(last);
+}
 
 export function restore(items) {
   history.push(...items);
@@ -69,7 +86,11 @@ function changed() {
   pad.dispatchEvent(new Event("change"));
 }
 
+// Whatever else the student does on the pad stops the camera.
+const takeOver = () => isLive() && pad.dispatchEvent(new Event("takeover"));
+
 function add(item) {
+  takeOver();
   history.push(item);
   undone = [];
   $("notice").textContent = "";
@@ -77,6 +98,7 @@ function add(item) {
 }
 
 function move(from, to) {
+  takeOver();
   if (!from.length || isDrawing()) return;
   to.push(from.pop());
   changed();

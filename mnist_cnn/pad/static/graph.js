@@ -68,6 +68,7 @@ async function run() {
   } catch (error) {
     showResult({ failure: error.message });
   }
+  $("graph-result").scrollIntoView({ block: "nearest" });
 }
 
 function markStale(why) {
@@ -108,4 +109,5 @@ function shown({ text, array, kept, note }, last) {
 $("run").onclick = once("run-error", run);
 $("reset").onclick = once("run-error", async () => showResult(await post("/graph/reset")));
 $("nodes").onchange = () => markStale("You have changed what is fed or fetched. Press Run again.");
+$("pad").addEventListener("choice", () => markStale("You have picked another digit. Press Run again."));
 $("pad").addEventListener("change", () => markStale("The drawing has changed. Press Run again."));

@@ -6,14 +6,15 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const cell = $("cell");
 let layers, first, canvases;
 let headings = "";
+let lastPlace; // of the mouse on the screen
 let pointer; // [x, y] on the sheet of first feature maps
 
 export function showInside(inside, classes) {
   showChances(classes, inside);
-  const hasMaps = Boolean(inside?.layers.length);
+  const hasMaps = Boolean(inside?.layers?.length);
   $("layers").hidden = !hasMaps;
   $("no-maps").hidden = hasMaps;
-  $("no-maps").textContent = inside ? "This network has no feature maps." : "The feature maps of your drawing appear here.";
+  $("no-maps").textContent = whyNoMaps(inside);
   if (!inside) return fill($("input"), 1, 1, () => [0, 0, 0]);
 
   const image = unpack(inside.image);
@@ -22,12 +23,18 @@ export function showInside(inside, classes) {
   if (!hasMaps) return;
 
   layers = inside.layers.map(unpack);
-  first = inside.first && { ...inside.first, input: unpack(inside.first.input), kernels: unpack(inside.first.kernels), biases: unpack(inside.first.biases) };
+  first = inside.first && { ...inside.first };
+  for (const name of ["input", "kernels", "biases", "normalised"]) if (first?.[name]) first[name] = unpack(first[name]);
   makeSheets(layers.map(({ name, shape }) => `${name}: ${shape[2]} maps of ${shape[0]}×${shape[1]}`));
   cell.hidden = !first;
   $("layers").querySelector("p").hidden = !first;
   layers.forEach((layer, index) => paintMaps(canvases[index], layer));
   pointAt(...pointer);
+}
+
+function whyNoMaps(inside) {
+  if (!inside) return "The feature maps of your picture appear here.";
+  return inside.layers ? "This network has no feature maps." : "Stop the camera to see the feature maps.";
 }
 
 function showChances(classes, { probabilities = classes.map(() => 0), percents = [] } = {}) {
@@ -51,8 +58,12 @@ function makeSheets(titles) {
   pointer = [layers[0].shape[1] >> 1, layers[0].shape[0] >> 1];
   Object.assign(canvas, { tabIndex: 0, role: "application" });
   canvas.onpointermove = canvas.onpointerdown = (event) => {
+    const place = `${event.clientX} ${event.clientY}`;
+    if (event.type === "pointermove" && place === lastPlace) return; // only the page has moved
+    lastPlace = place;
     const scale = canvas.width / canvas.clientWidth;
     pointAt(Math.floor(event.offsetX * scale), Math.floor(event.offsetY * scale));
+    if (getComputedStyle(cell).position === "static") cell.scrollIntoView({ block: "nearest" }); // on a phone
   };
   canvas.onkeydown = (event) => {
     if (!(event.key in ARROWS)) return;
@@ -98,6 +109,7 @@ function showSum(row, column, map) {
     `Multiply cell by cell and add up: ${sums[0].toFixed(4)}`,
     ...(channels > 1 ? [`With green and blue too: ${sum.toFixed(4)}`] : []),
     `Add the bias, ${bias.toFixed(2)}: ${(sum + bias).toFixed(4)}`,
+    ...(first.normalised ? [`Batch normalisation shifts and scales that to ${first.normalised.at(row, column, map).toFixed(4)}`] : []),
     `Unrounded, after the activation: ${layers[0].at(row, column, map).toFixed(4)}`,
   ].join("\n");
 }

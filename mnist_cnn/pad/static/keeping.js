@@ -10,7 +10,7 @@ openWith(async (file) => {
   const reply = await request("/picture", {}, { method: "POST", body });
   const png = await reply.blob();
   const [ink, width] = [reply.headers.get("Pen"), Number(reply.headers.get("Pen-Width"))];
-  return { png, bitmap: await createImageBitmap(png), ink, width };
+  return { png, bitmap: await createImageBitmap(png), ink, width, hasMorePages: reply.headers.has("More-Pages") };
 });
 
 // A picture is too large for sessionStorage, so it goes into a cache that all tabs share.
@@ -18,7 +18,7 @@ async function remember() {
   const { under, strokes } = visible();
   const isNew = under.png && !under.key;
   if (isNew) under.key = `/pictures/${Date.now()}/${crypto.randomUUID()}`;
-  sessionStorage.drawing = JSON.stringify({ key: under.key, ink: under.ink, width: under.width, strokes });
+  sessionStorage.drawing = JSON.stringify({ key: under.key, ink: under.ink, width: under.width, hasMorePages: under.hasMorePages, strokes });
   if (!isNew) return;
   const cache = await caches.open("pad");
   await cache.put(under.key, new Response(under.png));
@@ -29,10 +29,10 @@ async function remember() {
 
 export async function recall() {
   paint();
-  const { key, ink, width, strokes = [] } = JSON.parse(sessionStorage.drawing ?? "{}");
-  const png = key && (await (await caches.match(key))?.blob());
-  if (png) restore([{ key, ink, width, png, bitmap: await createImageBitmap(png) }, ...strokes]);
-  else if (!key) restore(strokes);
+  const { strokes = [], ...under } = JSON.parse(sessionStorage.drawing ?? "{}");
+  const png = under.key && (await (await caches.match(under.key))?.blob());
+  if (png) restore([{ ...under, png, bitmap: await createImageBitmap(png) }, ...strokes]);
+  else if (!under.key) restore(strokes);
 }
 
 $("pad").addEventListener("change", () => isDrawing() || busy(remember).catch(() => {}));

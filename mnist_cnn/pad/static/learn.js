@@ -2,8 +2,8 @@
 import { paintMaps, unpack } from "./arrays.js";
 import { $, attempt, once, post, setText, shape } from "./tools.js";
 
-const PLOT = { left: 38, right: 292, top: 10, bottom: 140 };
-const HIGHEST_LOSS = 10; // a higher one is drawn at the top
+const PLOT = { left: 44, right: 292, top: 10, bottom: 140 };
+const HIGH_LOSS = 10; // with a higher one, the axis is logarithmic
 const form = $("settings");
 let phase = "none";
 let recipes = {};
@@ -49,9 +49,8 @@ export function showRun(run) {
   $("use").hidden = phase !== "finished";
   $("use").disabled = run.is_in_use;
   setText("use", run.is_in_use ? "This model is in use" : "Use this model");
-  const highest = Math.min(HIGHEST_LOSS, Math.max(0.1, ...run.curves.map((point) => point.loss ?? HIGHEST_LOSS)));
-  plot($("loss"), run, "loss", highest, (v) => v.toFixed(1));
-  plot($("accuracy"), run, "accuracy", 1, (v) => `${100 * v}%`);
+  plot($("loss"), run, "loss", lossAxis(run.curves));
+  plot($("accuracy"), run, "accuracy", { ticks: [0, 0.5, 1], share: (v) => v, label: (v) => `${100 * v}%` });
   if (run.kernels) paintMaps($("kernels"), unpack(run.kernels), { across: 16, power: 1, gap: [28, 36, 48] });
 }
 
@@ -62,16 +61,26 @@ export function progress({ phase, last, steps }) {
   return `${state}: step ${last.step.toLocaleString("en")} of ${steps.toLocaleString("en")}, ${batch}`;
 }
 
-// The axis grows with the run, so that the first few steps can be told apart.
-function plot(svg, { curves, held_out: heldOut, steps, advice }, name, highest, label) {
+// `share` says how far up the axis a value is, from 0 to 1.
+function lossAxis(curves) {
+  const highest = Math.max(0.1, ...curves.map((point) => point.loss ?? 0));
+  if (highest <= HIGH_LOSS) return { ticks: [0, highest / 2, highest], share: (v) => v / highest, label: (v) => v.toFixed(1) };
+  const top = Math.ceil(Math.log10(highest));
+  const powers = [-1, Math.round((top - 1) / 2), top];
+  const label = (v) => (v < 1e5 ? v.toLocaleString("en") : v.toExponential(0));
+  return { ticks: powers.map((power) => 10 ** power), share: (v) => Math.max(Math.log10(v) + 1, 0) / (top + 1), label };
+}
+
+// The axis of steps grows with the run, so that the first few steps can be told apart.
+function plot(svg, { curves, held_out: heldOut, steps, advice }, name, { ticks, share, label }) {
   const width = Math.min(steps, Math.max(10, 2 ** Math.ceil(Math.log2(curves.at(-1)?.step ?? 1))));
   const x = (step) => PLOT.left + (PLOT.right - PLOT.left) * (step / width);
-  const y = (value) => PLOT.bottom - (PLOT.bottom - PLOT.top) * Math.min((value ?? highest) / highest, 1);
+  const y = (value) => PLOT.bottom - (PLOT.bottom - PLOT.top) * (value === null ? 1 : Math.min(share(value), 1));
   const dots = (points, field, kind, r) => points.map((point) => shape("circle", { class: kind, cx: x(point.step), cy: y(point[field]), r }));
   svg.classList.toggle("failed", Boolean(advice));
   svg.replaceChildren(
     shape("path", { class: "axis", d: `M${PLOT.left} ${PLOT.top}V${PLOT.bottom}H${PLOT.right}` }),
-    ...[0, highest / 2, highest].map((v) => shape("text", { x: PLOT.left - 4, y: y(v) + 4, "text-anchor": "end" }, label(v))),
+    ...ticks.map((v) => shape("text", { x: PLOT.left - 4, y: y(v) + 4, "text-anchor": "end" }, label(v))),
     shape("text", { x: PLOT.right, y: PLOT.bottom + 15, "text-anchor": "end" }, `step ${width.toLocaleString("en")}`),
     shape("polyline", { class: "training", points: curves.map((point) => `${x(point.step)},${y(point[name])}`).join(" ") }),
     ...dots(curves.length <= 32 ? curves : [], name, "batch", 2),

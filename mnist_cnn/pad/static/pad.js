@@ -1,9 +1,10 @@
 // The page as a whole: its tabs, the choice of model, and keeping up with the server.
-import { askAgain, chosen, wasUnheard } from "./answer.js";
+import { answerNow, askAgain, chosen, wasUnheard } from "./answer.js";
+import { offerCamera } from "./camera.js";
 import { recall } from "./keeping.js";
 import { showGraph } from "./graph.js";
 import { isRunning, showRecipes, showRun } from "./learn.js";
-import { forgetLesson, showLesson, showTeaching } from "./teach.js";
+import { showLesson, showTeaching } from "./teach.js";
 import { $, attempt, busy, get, post, setText } from "./tools.js";
 
 const PAUSE = 700; // milliseconds between questions to the server
@@ -15,9 +16,11 @@ function showModel(described) {
   const isNew = described.version !== model.version;
   model = described;
   $("model").textContent = `Using ${model.name}.`;
-  $("models").replaceChildren(...model.models.map((name) => new Option(name, name, false, name === model.chosen)));
+  $("models").replaceChildren(...Object.entries(model.models).map(([name, text]) => new Option(text, name, false, name === model.chosen)));
   showRecipes(model.recipes);
   if (!isNew) return;
+  document.querySelector("h1").textContent = model.digits ? "Draw a digit, or a whole number" : "Open a photo, or start the camera";
+  offerCamera(!model.digits, answerNow);
   askAgain(model.classes);
   showTab(sessionStorage.tab ?? "inside");
 }
@@ -39,12 +42,12 @@ function clearErrors(...ids) {
 
 async function keepUp() {
   try {
-    const [wasRunning, { version, notice, run }] = [isRunning(), await get("/state", { drawing: chosen.drawing })];
+    const [wasRunning, { version, notice, run, lesson }] = [isRunning(), await get("/state", { drawing: chosen.drawing })];
     if (wasSilent) clearErrors("notice", "run-error", "learn-error", "teach-error");
     wasSilent = false;
     setText("model-notice", notice);
     showRun(run);
-    showLesson(run);
+    showLesson(run, lesson);
     if (version !== model.version || wasRunning !== isRunning()) showModel(await get("/model"));
     if (wasUnheard) askAgain();
     if (!$("graph").hidden) showGraph(model);
@@ -66,7 +69,6 @@ $("models").onchange = () => attempt("notice", async () => {
   const name = $("models").value;
   $("models").value = model.chosen; // until the new one has loaded
   showModel(await post("/model", { name }));
-  forgetLesson();
 });
 $("pad").addEventListener("change", () => clearErrors("run-error", "teach-error"));
 window.onfocus = () => get("/model").then(showModel, () => {}); // train.py may have saved another

@@ -1,10 +1,9 @@
 // "Teach it": keeping corrected drawings, and training on them.
 import { chosen } from "./answer.js";
-import { asPng, isBlank } from "./drawing.js";
+import { asPng, isBlank, isLive } from "./drawing.js";
 import { isRunning, progress, showRun } from "./learn.js";
 import { $, attempt, element, get, once, oneAtATime, post, request, setText } from "./tools.js";
 
-let said = ""; // what the server said when no training was needed
 const part = () => ($("whole").checked ? {} : { digit: chosen.digit });
 
 export function showTeaching(classes) {
@@ -13,7 +12,8 @@ export function showTeaching(classes) {
   return attempt("teach-error", async () => showExamples(await get("/examples")));
 }
 
-export function showLesson(run) {
+// `said` is what the server has to say when no training was needed.
+export function showLesson(run, said) {
   $("train").disabled = isRunning();
   $("use-taught").hidden = !(run?.teaching && run.phase === "finished" && !run.is_in_use) || Boolean(said);
   if (said || !run?.teaching) return setText("teach-said", isRunning() ? "Another training is running." : said);
@@ -21,13 +21,9 @@ export function showLesson(run) {
   setText("teach-said", [...(isRunning() ? [progress(run)] : []), ...run.said, ...ending].join("\n"));
 }
 
-export function forgetLesson() {
-  said = "";
-}
-
 const showPreview = oneAtATime(async () => {
   if ($("teach").hidden) return;
-  const asking = isBlank() ? null : request("/examples/preview", part(), { method: "POST", body: asPng() });
+  const asking = isBlank() || isLive() ? null : request("/examples/preview", part(), { method: "POST", body: asPng() });
   const reply = await asking?.catch(() => null);
   $("preview").hidden = !reply;
   if (!reply) return;
@@ -37,7 +33,7 @@ const showPreview = oneAtATime(async () => {
 
 function keep(label) {
   attempt("teach-error", async () => {
-    if (isBlank()) throw new Error("Draw something first.");
+    if (isBlank()) throw new Error("Draw or open something first.");
     showExamples(await post("/examples/add", { label, ...part() }, asPng()));
   });
 }
@@ -59,11 +55,10 @@ function showExamples({ folder, names, removed }) {
 
 $("train").onclick = once("teach-error", async () => {
   const reply = await post("/examples/teach");
-  said = reply.said;
   showRun(reply.run);
-  showLesson(reply.run);
+  showLesson(reply.run, reply.lesson);
 });
 $("use-taught").onclick = once("teach-error", () => post("/run/use"));
 $("put-back").onclick = once("teach-error", async () => showExamples(await post("/examples/put-back")));
 $("whole").onchange = showPreview;
-$("pad").addEventListener("answer", showPreview);
+$("pad").addEventListener("answer", () => (isLive() ? ($("preview").hidden = true) : showPreview()));

@@ -16,6 +16,8 @@ from mnist_cnn.cli.startup import import_tensorflow
 import_tensorflow()  # the same as the next line, without the log messages
 import tensorflow.compat.v1 as tf
 
+tf.logging.set_verbosity(tf.logging.ERROR)
+
 from mnist_cnn.networks.describing import steps_of_each_layer
 from mnist_cnn.reading.predictor import Predictor, shipped
 from mnist_cnn.storage.finding import choose_checkpoint

@@ -1,164 +1,144 @@
-"""Mark homework. FOLDER holds a folder, a ZIP or a notebook for each student.
+"""Mark homework. FOLDER holds the students' folders, ZIPs, notebooks or Python files.
 
 This RUNS the students' code, with your rights. Read it first, or use a spare account.
 """
 
 import argparse
 import ast
-import csv
-import json
 import os
-import subprocess
 import sys
 import tempfile
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 LESSONS = Path(__file__).resolve().parent
 sys.path[:0] = [str(LESSONS.parent), str(LESSONS / "exercises")]
 
-import psutil
-from checking.calling import as_json
-from checking.expect import CORRECT, WrongError
-from checking.judging import verdict
+from checking.answer_file import needed_for
+from checking.expect import CORRECT
 
-from lessons.submissions import EXERCISES, NAMES, Submission, code_of, find_submissions, function_of
-from mnist_cnn.spreadsheets import as_name
+from lessons.marking.class_list import Student, read_class_list
+from lessons.marking.owners import find_submissions
+from lessons.marking.running import judge
+from lessons.marking.submissions import NAMES, Submission, code_of, function_of
+from mnist_cnn.errors import errors_in
+from mnist_cnn.spreadsheets import Cell, Text, write_sheet
 
 WEEKS = {1: "12", 2: "34", 3: "56", 4: "78"}  # the lessons whose exercises each week has
-LONGEST_REPLY = 5_000_000  # characters
+OUR_MODULES = "mnist_cnn", "by_hand", "solutions"
 MOST_NOTES = 12
 
 
 def mark(submission: Submission, exercise: str, seconds: float) -> str:
-    """The student's code runs in a process of its own, and only its results come back."""
     files = submission.answer_to(exercise)
-    if len(files) != 1:
-        return f"{len(files)} different files answer this" if files else "not handed in"
-    name, is_late = function_of(exercise), threading.Event()
-    said = "Not yet: it ended without an answer."
-    with (
-        suppress(BrokenPipeError),  # from closing the input of a process that has gone
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        psutil.Popen(
-            [sys.executable, "-B", "-m", "checking.calling", str(files[0]), name],
-            cwd=folder,
-            env={
-                **os.environ,
-                "PYTHONPATH": os.pathsep.join(map(str, [EXERCISES, LESSONS.parent])),
-            },
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        ) as process,
-    ):
-
-        def ask(*arguments: Any) -> Any:
-            try:
-                process.stdin.write(f"{as_json(arguments)}\n".encode())
-                process.stdin.flush()
-                reply = dict(json.loads(process.stdout.readline(LONGEST_REPLY)))
-            except (OSError, ValueError, TypeError) as error:
-                raise WrongError("it ended without an answer.") from error
-            if "result" not in reply:
-                raise WrongError(reply.get("wrong"))
-            return reply["result"]
-
-        def stop() -> None:
-            is_late.set()
-            with suppress(psutil.Error):
-                for one in [*process.children(recursive=True), process]:
-                    one.kill()
-
-        timer = threading.Timer(seconds, stop)
-        timer.start()
-        said = verdict(name, ask, seed=None)
-        said = f"still running after {seconds:g} s" if is_late.is_set() else said
-        timer.cancel()
-        stop()
-    return " ".join(said.split())
+    if not files:
+        return "not handed in"
+    if len(files) > 1:
+        return f"{len(files)} different files answer this"
+    return judge(files[0], function_of(exercise), seconds)
 
 
 def suspicions(submission: Submission, exercise: str) -> list[str]:
-    notes, solution, name = [], LESSONS / "solutions" / f"{exercise}.py", function_of(exercise)
+    notes, function = [], function_of(exercise)
+    solution = LESSONS / "solutions" / f"{exercise}.py"
     for file in submission.answer_to(exercise):
-        code = code_of(source := file.read_bytes(), name)
-        if solution.exists() and code == code_of(solution.read_bytes(), name):
+        source = file.read_bytes()
+        if solution.exists() and code_of(source, function) == code_of(
+            solution.read_bytes(), function
+        ):
             notes.append(f"{exercise} is the same as our solution")
-        if _calls_our_code(source, code):
+        if calls_our_code(source, function):
             notes.append(f"{exercise} calls our own code")
     return notes
 
 
-def _calls_our_code(source: bytes, function: str) -> bool:
-    """Whether the function uses a name that was imported from the project."""
-    with suppress(SyntaxError, ValueError):
-        used = {node.id for node in ast.walk(ast.parse(function)) if isinstance(node, ast.Name)}
-        for node in ast.walk(ast.parse(source)):
-            is_import = isinstance(node, ast.Import | ast.ImportFrom)
-            if is_import and any(
-                word in ast.unparse(node) for word in ("mnist_cnn", "by_hand", "solutions")
-            ):
-                names = {
-                    (one.asname or one.name).partition(".")[0] for one in getattr(node, "names", [])
-                }
-                if names & {*used, "*"} or not function:
-                    return True
+def calls_our_code(source: bytes, function: str) -> bool:
+    """Whether the function needs something that is imported from the project."""
+    try:
+        statements = needed_for(function, ast.parse(source).body)
+    except (SyntaxError, ValueError):
+        return False
+    is_defined = bool(code_of(source, function))
+    for node in ast.walk(ast.Module(statements, [])):
+        if not isinstance(node, ast.Import | ast.ImportFrom):
+            continue
+        # In a notebook, the lesson's own import of that name is replaced by the student's function.
+        is_replaced = is_defined and function in [
+            alias.asname or alias.name for alias in node.names
+        ]
+        if not is_replaced and any(module in ast.unparse(node) for module in OUR_MODULES):
+            return True
     return False
+
+
+def row_for(
+    student: Student, submission: Submission, exercises: list[str], seconds: float
+) -> list[Cell]:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as workers:
+        verdicts = list(workers.map(lambda name: mark(submission, name, seconds), exercises))
+    notes = [note for exercise in exercises for note in suspicions(submission, exercise)]
+    notes += submission.notes[:MOST_NOTES]
+    if more := submission.notes[MOST_NOTES:]:
+        notes.append(f"and {len(more)} more")
+    correct = verdicts.count(CORRECT)
+    name = student.name or student.numbers[0]
+    print("; ".join([f"{name}: {correct} of {len(exercises)} correct", *notes]), file=sys.stderr)
+
+    needs_a_look = bool(notes)
+    return [
+        Text(name, needs_a_look),
+        correct,
+        *map(Text, verdicts),
+        Text("; ".join(notes), needs_a_look),
+        Text(" ".join(student.numbers)),
+    ]
+
+
+def free_name(folder: Path) -> Path:
+    """Earlier marks are never replaced."""
+    for number in count(1):
+        file = folder / ("marks.csv" if number == 1 else f"marks-{number}.csv")
+        if not file.exists() and not file.with_suffix(".xlsx").exists():
+            break
+    return file
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", metavar="FOLDER", type=Path)
     parser.add_argument("--week", type=int, choices=WEEKS, help="mark only this week's exercises")
+    parser.add_argument("--class_list", type=Path, help="a CSV file of names and student numbers")
     parser.add_argument("--seconds", type=float, default=60, help="time limit for each answer")
     flags = parser.parse_args()
     exercises = [name for name in NAMES if not flags.week or name[2] in WEEKS[flags.week]]
-    names = ("marks.csv" if number == 1 else f"marks-{number}.csv" for number in count(1))
-    output = next(flags.folder / name for name in names if not (flags.folder / name).exists())
+    with errors_in(flags.class_list):
+        class_list = read_class_list(flags.class_list) if flags.class_list else []
 
+    output = free_name(flags.folder)
+    rows: list[list[Cell]] = [
+        list(map(Text, ["student", "correct", *exercises, "notes", "number"]))
+    ]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        students, skipped = find_submissions(flags.folder.resolve(), Path(scratch))
+        students, skipped = find_submissions(flags.folder.resolve(), Path(scratch), class_list)
         for name in skipped:
-            print(
-                f"Skipped {name}: it is no student's folder, ZIP, notebook or exercise.",
-                file=sys.stderr,
-            )
+            print(f"Skipped {name}: it is no student's folder, ZIP or code.", file=sys.stderr)
         if not students:
             sys.exit(f"{flags.folder}: it must hold a folder, a ZIP or a notebook for each student")
         print("Running the students' code.", file=sys.stderr)
-        with (
-            output.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
-            ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as workers,
-        ):
-            sheet = csv.writer(file)
-            sheet.writerow(["student", "correct", *exercises, "notes"])
+        try:
             for student, submission in students.items():
-                jobs = [workers.submit(mark, submission, name, flags.seconds) for name in exercises]
-                verdicts = [job.result() for job in jobs]
-                notes = [note for name in exercises for note in suspicions(submission, name)]
-                notes += submission.notes[:MOST_NOTES]
-                if more := submission.notes[MOST_NOTES:]:
-                    notes.append(f"and {len(more)} more")
-                correct = verdicts.count(CORRECT)
-                sheet.writerow(
-                    [as_name(student), correct, *map(as_name, [*verdicts, "; ".join(notes)])]
-                )
-                print(
-                    "; ".join([f"{student}: {correct} of {len(exercises)} correct", *notes]),
-                    file=sys.stderr,
-                )
-    print(output)
+                rows.append(row_for(student, submission, exercises, flags.seconds))
+        finally:  # after Ctrl-C, the rows so far are kept
+            for file in (output, output.with_suffix(".xlsx")):
+                write_sheet(rows, file)
+                print(file)
 
 
 if __name__ == "__main__":
     try:
         main()
-    except OSError as error:
+    except (OSError, ValueError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

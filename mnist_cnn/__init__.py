@@ -1,6 +1,7 @@
 """The classic TensorFlow 1.x digit-recognition lecture, on today's TensorFlow."""
 
 import importlib
+import logging
 import os
 import platform
 import sys
@@ -12,6 +13,11 @@ from mnist_cnn.errors import InputError
 _HAS_ONEDNN = platform.machine() in ("x86_64", "AMD64") and sys.platform != "darwin"
 if _HAS_ONEDNN and "tensorflow" not in sys.modules:
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+
+# On Windows, TensorFlow calls each name in tf.compat.v1 deprecated, and advises tf.compat.v1.
+logging.getLogger("tensorflow").addFilter(
+    lambda line: "The name %s is deprecated" not in str(line.msg)
+)
 
 # These are imported on first use, because TensorFlow takes seconds to load.
 _HOMES = {

@@ -3,6 +3,7 @@
 Write `from mnist_cnn import input_data` in place of the handout's import. Nothing is downloaded.
 """
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,9 +40,11 @@ class DataSet:
         if kind == np.float32:
             self._images /= 255
         self._labels = labels
-        self._dealt = 0  # in this epoch
+        # Handouts use these three by their names in 1.x.
+        self._num_examples = len(images)
+        self._index_in_epoch = 0
+        self._epochs_completed = 0
         self._random = np.random if seed is None else np.random.RandomState(seed)
-        self.epochs_completed = 0
 
     @property
     def images(self) -> np.ndarray:
@@ -55,6 +58,10 @@ class DataSet:
     def num_examples(self) -> int:
         return len(self._images)
 
+    @property
+    def epochs_completed(self) -> int:
+        return self._epochs_completed
+
     def next_batch(
         self, batch_size: int, fake_data: bool = False, shuffle: bool = True
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -63,17 +70,17 @@ class DataSet:
             raise ValueError(f"cannot take {batch_size} of {self.num_examples} examples")
         images, labels = [], []
         while batch_size:
-            if self._dealt == self.num_examples:
-                self.epochs_completed += 1
-                self._dealt = 0
-            if self._dealt == 0 and shuffle:
+            if self._index_in_epoch == self.num_examples:
+                self._epochs_completed += 1
+                self._index_in_epoch = 0
+            if self._index_in_epoch == 0 and shuffle:
                 order = self._random.permutation(self.num_examples)
                 self._images, self._labels = self._images[order], self._labels[order]
-            end = min(self._dealt + batch_size, self.num_examples)
-            images.append(self._images[self._dealt : end])
-            labels.append(self._labels[self._dealt : end])
-            batch_size -= end - self._dealt
-            self._dealt = end
+            end = min(self._index_in_epoch + batch_size, self.num_examples)
+            images.append(self._images[self._index_in_epoch : end])
+            labels.append(self._labels[self._index_in_epoch : end])
+            batch_size -= end - self._index_in_epoch
+            self._index_in_epoch = end
         return np.concatenate(images), np.concatenate(labels)
 
 
@@ -95,6 +102,8 @@ def read_data_sets(
 ) -> Datasets:
     """The IDX files in `train_dir` if it has any, and otherwise the MNIST that is included."""
     folder = Path(train_dir or FOLDER).expanduser()
+    with suppress(OSError):  # as in 1.x. A handout may go on to save its model there
+        folder.mkdir(parents=True, exist_ok=True)
     if not find_idx(folder, "train") and not find_idx(folder, "t10k"):
         if source_url and "fashion" in source_url.lower():
             raise InputError(f"{folder}: nothing is downloaded, so put the four IDX files here")

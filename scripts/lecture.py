@@ -2,7 +2,7 @@
 
 import sys
 
-from lecture_setup import CHECKPOINT, FLAGS, FOLDER
+from lecture_setup import CHECKPOINT, FLAGS, keep_the_old_model
 
 # isort: split
 import numpy as np
@@ -58,7 +58,7 @@ with tf.Session(graph=graph) as session:  # 2. Run it.
                 right = session.run(accuracy, feed_dict={x: images, y: labels, keep_prob: 1.0})
                 print(f"step {step} of {FLAGS.steps}: {right:.0%} of this batch right", flush=True)
             session.run(train_step, feed_dict={x: images, y: labels, keep_prob: 0.5})
-        FOLDER.mkdir(parents=True, exist_ok=True)
+        keep_the_old_model()
         saver.save(session, CHECKPOINT, write_meta_graph=False, write_state=False)
 
     scores = []

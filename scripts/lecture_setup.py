@@ -1,6 +1,7 @@
 """What lecture.py needs before it starts: its flags, its folder and a quiet TensorFlow."""
 
 import os
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -11,6 +12,8 @@ signal.signal(signal.SIGINT, lambda *_: sys.exit(130))  # Ctrl-C stops without a
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.chdir(Path(__file__).resolve().parent.parent)  # every path starts in the project's folder
 sys.path.insert(0, os.getcwd())
+
+from mnist_cnn.storage.saving import next_folder
 
 LECTURE = sys.argv[0]  # so that its --help lists them
 flags.DEFINE_boolean("restore", False, "load the saved model; do not train", module_name=LECTURE)
@@ -23,3 +26,14 @@ FOLDER = Path("checkpoints/lecture")
 CHECKPOINT = str(FOLDER / "model.ckpt")
 if any(FOLDER.glob("*.json")) or (FOLDER / "unfinished").exists():
     sys.exit("checkpoints/lecture holds a model from train.py. Rename that folder first.")
+
+
+def keep_the_old_model() -> None:
+    """A Saver writes over the last model, so copy that to previous-1, previous-2 and so on."""
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    if files := list(FOLDER.glob("model.ckpt.*")):
+        previous = next_folder(FOLDER, "previous-")
+        previous.mkdir()
+        for file in files:
+            shutil.copy(file, previous)
+        print(f"The model that was there before is now in {previous}.", file=sys.stderr)

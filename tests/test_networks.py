@@ -7,10 +7,10 @@ from scipy import signal
 
 import mnist_cnn
 from mnist_cnn import by_hand
+from mnist_cnn.graphs.sessions import open_session
 from mnist_cnn.networks import lenet5
 from mnist_cnn.networks.design import Design
 from mnist_cnn.networks.model import Model
-from mnist_cnn.networks.sessions import open_session
 from mnist_cnn.training.loop import Trainer
 from mnist_cnn.training.recipes import Recipe
 

@@ -1,57 +1,55 @@
-"""`predict`'s results as CSV: its answers, a table that it read, or a submission to Kaggle."""
+"""`predict`'s results for a spreadsheet: its answers, a table, or a submission to Kaggle."""
 
-import csv
-import io
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mnist_cnn.cli.console import note, printable
 from mnist_cnn.data.dataset import DIGITS, MNIST_SHAPE
 from mnist_cnn.data.formats.spreadsheet import read_unlabelled_csv
-from mnist_cnn.data.like_mnist import TURNS, light_and_centred
+from mnist_cnn.data.like_mnist import ENOUGH_EXAMPLES, TURNS, light_and_centred, which_way_up
 from mnist_cnn.errors import InputError
-from mnist_cnn.files import write_whole
 from mnist_cnn.reading.answers import WORDS, Answer
-from mnist_cnn.spreadsheets import FORMULA, as_name, as_number
+from mnist_cnn.spreadsheets import Cell, Id, Numeral, Rows, Text, as_csv, encoded, write_sheet
 
 if TYPE_CHECKING:
     from mnist_cnn.reading.predictor import Predictor
 
-Rows = list[list[object]]
-SAMPLE = 300  # of Kaggle's rows, to tell which way up they are
-CLEARLY_SURER, UNLIKE_DIGITS = 0.05, 0.85  # mean confidences
+UNLIKE_DIGITS = 0.85  # a mean confidence
 
 
-def write_csv(rows: Iterable[Iterable[object]], output: Path | None = None) -> None:
-    """UTF-8 whatever the terminal's code page. Excel needs a byte order mark to see that."""
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
-    content = text.getvalue()
-    encoded = content.encode("utf-8" if content.isascii() else "utf-8-sig", errors="replace")
+def write_rows(rows: Rows, output: Path | None = None) -> None:
+    """To a file or, without one, as CSV on the screen."""
     if output:
-        write_whole(output, encoded)
+        write_sheet(rows, output)
     elif sys.stdout.isatty():
-        print(*map(printable, content.splitlines()), sep="\n")
-    else:
-        sys.stdout.buffer.write(encoded)
+        print(*map(printable, as_csv(rows).splitlines()), sep="\n")
+    else:  # as UTF-8, whatever the terminal's code page
+        sys.stdout.buffer.write(encoded(as_csv(rows)))
         sys.stdout.flush()
 
 
-def answer_rows(predictor: "Predictor", files: list[str]) -> Rows:
-    rows: Rows = [["file", "line", "text", "confidence", "sure", "error"]]
-    is_number = predictor.design.digits and set(DIGITS) & set(predictor.design.classes)
+def answer_rows(predictor: "Predictor", files: list[str]) -> tuple[Rows, bool]:
+    """A row for each line of writing, and whether any file could not be read."""
+    header = ["file", "line", "text", "confidence", "sure", "error"]
+    rows: list[list[Cell]] = [list(map(Text, header))]
+    reads_numbers = predictor.design.digits and set(DIGITS) & set(predictor.design.classes)
+    kind = Numeral if reads_numbers else Text
+    has_failed = False
     for file, result in zip(files, predictor.predict_many(files), strict=True):
         if isinstance(result, InputError):
-            rows.append([as_name(file), "", "", "", "", as_name(str(result))])
+            rows.append([Text(file), None, None, None, None, Text(str(result))])
+            has_failed = True
             continue
         if result.doubt:
             note(f"{file}: not sure: {result.doubt}")
         for number, line in enumerate(result.lines, start=1):
-            text = as_number(line.text) if is_number else as_name(line.text)
             confidence = int(line.confidence * 10_000) / 10_000
-            rows.append([as_name(file), number, text, confidence, str(line.sure).lower(), ""])
-    return rows
+            sure = Text(str(line.sure).lower())
+            rows.append(
+                [Text(file), number, kind(line.text, not line.sure), confidence, sure, None]
+            )
+    return rows, has_failed
 
 
 def table_rows(predictor: "Predictor", file: Path) -> Rows:
@@ -60,12 +58,19 @@ def table_rows(predictor: "Predictor", file: Path) -> Rows:
     for doubt in dict.fromkeys(doubts):
         if doubt not in ("", WORDS):
             note(f"{file}: not sure of some cells: {doubt}")
-    return [[as_number(cell_text(cell)) for cell in row] for row in table]
+    rows = []
+    for row in table:
+        texts = map(cell_text, row)
+        rows.append([Numeral(text, is_doubted="?" in text) for text in texts])
+    return rows
 
 
 def cell_text(cell: Answer | None) -> str:
-    numbers = cell.parts if cell else []
-    return " ".join(one.text + ("?" if one.digits and not one.sure else "") for one in numbers)
+    """It ends in a question mark, unless every number in it is sure."""
+    if cell is None:
+        return ""
+    is_doubted = any(part.digits and not part.sure for part in cell.parts)
+    return f"{cell.text.removesuffix('?')}?" if is_doubted else cell.text
 
 
 def kaggle_rows(predictor: "Predictor", file: Path) -> Rows:
@@ -73,23 +78,20 @@ def kaggle_rows(predictor: "Predictor", file: Path) -> Rows:
     if design.shape != MNIST_SHAPE or not design.classes_are_digits:
         raise InputError("--kaggle needs a model of grey 28x28 digits")
     images, ids = read_unlabelled_csv(file)
-    if design.digits:
-        notes: list[str] = []
-        images = light_and_centred(images, notes)
+    if design.digits:  # any other model takes its pictures as it took those of training
+        images, notes = light_and_centred(images)
         note(*notes)
+    if len(images) >= ENOUGH_EXAMPLES and design.digits:
+        how = which_way_up(images)
+        images = TURNS[how](images)
+        if how != "upright":
+            note(f"{file}: the digits seem to be {how}, and have been put upright.")
 
-    # There are no labels to tell which way up the digits are, so the model's confidence must.
-    sureness = {
-        how: predictor.probabilities(turn(images[:SAMPLE])).max(axis=1).mean()
-        for how, turn in TURNS.items()
-    }
-    how = max(sureness, key=lambda how: sureness[how] + CLEARLY_SURER * (how == "upright"))
-    if how != "upright":
-        note(f"{file}: the digits seem to be {how}, and have been put upright.")
-    if sureness[how] < UNLIKE_DIGITS:
+    probabilities = predictor.probabilities(images)
+    if probabilities.max(axis=1).mean() < UNLIKE_DIGITS:
         note(f"{file}: few of its rows look like digits to this model.")
-    best = predictor.probabilities(TURNS[how](images)).argmax(axis=1)
-    ids = ids or ["ImageId", *map(str, range(1, len(best) + 1))]
-    labels = ["Label", *(design.classes[at] for at in best)]
-    names = [as_name(one) if FORMULA.match(one) else one.strip() for one in ids]
-    return [[name, label] for name, label in zip(names, labels, strict=True)]
+    header, *names = ids or ["ImageId", *map(str, range(1, len(images) + 1))]
+    rows: list[list[Cell]] = [[Text(header), Text("Label")]]
+    for name, best in zip(names, probabilities.argmax(axis=1), strict=True):
+        rows.append([Id(name), Numeral(design.classes[best])])
+    return rows

@@ -43,6 +43,16 @@ PYTHON_2 = {
     r"attribute 'iteritems'": "write .items() in place of .iteritems()",
     r"'float' object cannot be interpreted as an integer": "divide with // to get a whole number",
 }
+OTHER_CURES = {  # for signs in the error, or in the line that raised it
+    r"attribute 'predict_classes'": "Write model.predict(x).argmax(axis=1) in its place.",
+    r"attribute 'predict_proba'": "Write model.predict(x) in its place.",
+    r"attribute 'tostring'|fromstring": "Write tobytes for tostring, frombuffer for fromstring.",
+    r"attribute 'clock'": "Write time.perf_counter() in place of time.clock().",
+    r"tensorflow\.python\.keras": "Import from tensorflow.keras, and not tensorflow.python.keras.",
+    r"(tf|tensorflow)\.(__version__|VERSION)": (
+        "Delete that check of the version. The number is today's, but the interface is 1.x's."
+    ),
+}
 LONGEST_MESSAGE = 6  # lines
 
 
@@ -82,6 +92,10 @@ def report(error: BaseException) -> list[str]:
     for sign, cure in PYTHON_2.items():
         if re.search(sign, details):
             return [*said, f"This script is written for Python 2: {cure}."]
+    failed_line = frames[-1].line if frames else ""
+    for sign, cure in OTHER_CURES.items():
+        if re.search(sign, f"{error} {failed_line}"):
+            return [*said, cure]
     if "not available with Keras 3" in details:
         said.append(install("This script"))
     return said

@@ -85,6 +85,10 @@ def switch_to_v1() -> None:
             del sys.modules[name]
     sys.meta_path.insert(0, AliasFinder())
 
+    # A half-ported handout begins with `import tensorflow.compat.v1 as tf`, and goes on as before.
+    for v1 in (today.compat.v1, today.compat.v1.compat.v1):
+        v1.contrib, v1.estimator = old.contrib, old.estimator
+
 
 def _lacks_extra(place: str, wanted: str) -> bool:
     library = place.partition(":")[0].partition(".")[0]

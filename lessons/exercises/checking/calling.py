@@ -5,7 +5,6 @@
 
 import json
 import os
-import runpy
 import sys
 import traceback
 from collections.abc import Callable, Sequence
@@ -15,24 +14,29 @@ from typing import Any
 
 import numpy as np
 
-from checking import graphs
+from checking import graphs, with_tensorflow
+from checking.answer_file import load_function
 from checking.expect import WrongError, require
+from checking.language import say
 
 
 def call(load: Callable[[], Any], name: str, file: str, arguments: Sequence[Any]) -> Any:
     try:
-        require(callable(answer := load()), f"the file has no function called {name}.")
+        require(callable(answer := load()), "the file has no function called {name}.", name=name)
         run = getattr(graphs, name, None)
         return as_plain(run(answer, *arguments) if run else answer(*arguments))
     except WrongError:
         raise
     except NotImplementedError as error:
-        raise WrongError(f"fill in {name}(), then run this again.") from error
+        raise WrongError(say("fill in {name}(), then run this again.", name=name)) from error
     except Exception as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-        place = f"line {frames[-1].lineno}, `{frames[-1].line}`," if frames else "your code"
+        place = say("your code")
+        if frames:
+            place = say("line {line}, `{code}`,", line=frames[-1].lineno, code=frames[-1].line)
         said = getattr(error.__context__, "message", None) or str(error)  # TensorFlow's short form
-        raise WrongError(f"{place} raised {type(error).__name__}: {said.strip()[:300]}") from error
+        details = {"place": place, "kind": type(error).__name__, "error": said.strip()[:300]}
+        raise WrongError(say("{place} raised {kind}: {error}", **details)) from error
 
 
 def as_plain(result: Any) -> Any:
@@ -49,7 +53,12 @@ def serve(file: str, name: str) -> None:
         os.dup2(nothing.fileno(), 0)
         os.dup2(nothing.fileno(), 1)
     sys.path.append(str(Path(file).parent))
-    load = cache(lambda: runpy.run_path(file).get(name))
+    if hasattr(with_tensorflow, name) or b"tensorflow" in Path(file).read_bytes():
+        import tensorflow
+
+        tensorflow.config.set_visible_devices([], "GPU")
+    print("ready", file=replies, flush=True)  # the time limit counts from here
+    load = cache(lambda: load_function(file, name))
     for line in questions:
         arguments = json.loads(line, object_hook=lambda value: np.array(value["array"]))
         try:

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from checking.language import say
+
 Answer = Callable[..., Any]
 CORRECT = "Correct!"
 
@@ -13,9 +15,9 @@ class WrongError(Exception):
     """What is wrong with an answer, in words for the student."""
 
 
-def require(condition: Any, otherwise: str) -> None:
+def require(condition: Any, otherwise: str, **values: object) -> None:
     if not condition:
-        raise WrongError(otherwise)
+        raise WrongError(say(otherwise, **values))
 
 
 def expect(case: str, got: Any, wanted: Any, slips: dict[str, Any] | None = None) -> None:
@@ -25,12 +27,17 @@ def expect(case: str, got: Any, wanted: Any, slips: dict[str, Any] | None = None
         return
     hint = next((hint for hint, result in (slips or {}).items() if is_same(got, result)), "")
     if np.shape(got) != np.shape(wanted):
-        problem = f"the shape should be {np.shape(wanted)}, not {np.shape(got)}."
+        problem = say(
+            "the shape should be {wanted}, not {got}.", wanted=np.shape(wanted), got=np.shape(got)
+        )
     elif np.size(wanted) > 40:
-        problem = "the shape is right, but the numbers are not."
+        problem = say("the shape is right, but the numbers are not.")
     else:
-        problem = f"expected\n{np.asarray(wanted)}\nbut got\n{np.asarray(got)}"
-    raise WrongError(f"for {case}, {problem}\n{hint}".strip())
+        problem = say(
+            "expected\n{wanted}\nbut got\n{got}", wanted=np.asarray(wanted), got=np.asarray(got)
+        )
+    said = say("for {case}, {problem}\n{hint}", case=case, problem=problem, hint=say(hint))
+    raise WrongError(said.strip())
 
 
 def is_same(got: Any, wanted: Any) -> bool:

@@ -4,6 +4,7 @@ import numpy as np
 
 from checking import with_numpy, with_tensorflow
 from checking.expect import CORRECT, Answer, WrongError
+from checking.language import say
 
 
 def verdict(name: str, answer: Answer, seed: int | None) -> str:
@@ -12,9 +13,10 @@ def verdict(name: str, answer: Answer, seed: int | None) -> str:
     try:
         check(answer, np.random.default_rng(seed))
     except WrongError as error:
-        return f"Not yet: {error}"
+        return say("Not yet: {problem}", problem=error)
     except (TypeError, ValueError, IndexError, KeyError):
-        return (
-            "Not yet: your function returned something other than the numbers that were asked for."
+        problem = say(
+            "your function returned something other than the numbers that were asked for."
         )
-    return CORRECT
+        return say("Not yet: {problem}", problem=problem)
+    return say(CORRECT)

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import ndimage, signal, special
 
 from checking.expect import Answer, expect, require
+from checking.language import say
 
 
 def convolve(answer: Answer, rng: np.random.Generator) -> None:
@@ -20,7 +21,12 @@ def convolve(answer: Answer, rng: np.random.Generator) -> None:
             "Rows and columns are swapped.": wanted.T,
             "Your result holds only whole numbers.": np.trunc(wanted),
         }
-        case = f"a {side}x{side} picture, a {size}x{size} kernel and stride {stride}"
+        case = say(
+            "a {side}x{side} picture, a {size}x{size} kernel and stride {stride}",
+            side=side,
+            size=size,
+            stride=stride,
+        )
         expect(case, answer(picture.copy(), kernel, stride), wanted, slips)
 
 
@@ -45,16 +51,20 @@ def cross_entropy(answer: Answer, rng: np.random.Generator) -> None:
         for label in (0, 1):
             with np.errstate(all="ignore"):
                 got = answer(np.array(scores), label)
-            overflow = f"it breaks for {scores}. Subtract the largest score, and use "
-            overflow += "log(a/b) = log a - log b."
-            require(got is None or np.isfinite(got).all(), overflow)
+            require(
+                got is None or np.isfinite(got).all(),
+                "it breaks for {scores}. Subtract the largest score, and use"
+                " log(a/b) = log a - log b.",
+                scores=scores,
+            )
             wanted = -special.log_softmax(scores)[label]
             slips = {
                 "The minus sign is missing.": -wanted,
                 "That is the probability. Take minus its logarithm.": np.exp(-wanted),
                 "Use the natural logarithm, np.log.": wanted / np.log(10),
             }
-            expect(f"scores {scores} and label {label}", got, wanted, slips)
+            case = say("scores {scores} and label {label}", scores=scores, label=label)
+            expect(case, got, wanted, slips)
 
 
 def count_parameters(answer: Answer, rng: np.random.Generator) -> None:
@@ -83,8 +93,12 @@ def dropout(answer: Answer, rng: np.random.Generator) -> None:
         require(got is not None, "your function returned nothing. Is a `return` missing?")
         require(np.shape(got) == shape, "the shape has changed. Set activations to 0; remove none.")
         kept = np.asarray(got) != 0
-        share = f"at keep_prob {keep_prob}, {kept.mean():.0%} of the activations were kept."
-        require(abs(kept.mean() - keep_prob) < 0.02, share)
+        require(
+            abs(kept.mean() - keep_prob) < 0.02,
+            "at keep_prob {keep_prob}, {share:.0%} of the activations were kept.",
+            keep_prob=keep_prob,
+            share=kept.mean(),
+        )
         slips = {"Divide those that are kept by keep_prob.": given * kept}
         expect(f"keep_prob {keep_prob}", got, given * kept / keep_prob, slips)
         if keep_prob < 1:

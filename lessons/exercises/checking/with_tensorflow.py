@@ -6,6 +6,7 @@ import numpy as np
 from scipy import signal
 
 from checking.expect import Answer, expect, require
+from checking.language import say
 
 
 def row_sums(answer: Answer, rng: np.random.Generator) -> None:
@@ -37,7 +38,9 @@ def convolution_layer(answer: Answer, rng: np.random.Generator) -> None:
             'Use padding="SAME".': right[edge:-edge, edge:-edge],
             "Use a stride of 1, and no pooling.": right[1::2, 1::2],
         }
-        expect(f"{filters} kernels of {size}x{size}", got, right, slips)
+        expect(
+            say("{filters} kernels of {size}x{size}", filters=filters, size=size), got, right, slips
+        )
 
 
 def fit_line(answer: Answer, rng: np.random.Generator) -> None:
@@ -55,20 +58,20 @@ def fit_line(answer: Answer, rng: np.random.Generator) -> None:
             "That is one step too many.": path[steps + 1],
             "Each step was taken twice. Fetch `train` in one run only.": path[2 * steps],
         }
-        expect(f"{steps} steps", answer(xs, ys, steps), path[steps], slips)
+        expect(say("{steps} steps", steps=steps), answer(xs, ys, steps), path[steps], slips)
 
 
 def count_runs(answer: Answer, rng: np.random.Generator) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         count, saved = answer(f"{folder}/one.ckpt", False, 0)
-        expect("the first call", count, 1, {"Run `add_one` before reading.": 0})
-        expect("the saved count", saved, 1, {"Save after adding one, not before.": 0})
+        expect(say("the first call"), count, 1, {"Run `add_one` before reading.": 0})
+        expect(say("the saved count"), saved, 1, {"Save after adding one, not before.": 0})
         start = int(rng.integers(2, 1000))
         count, saved = answer(f"{folder}/other.ckpt", True, start)
         slips = {"It started afresh. When restoring, do not initialise afterwards.": 1}
-        expect(f"a checkpoint that holds {start}", count, start + 1, slips)
-        expect("the saved count", saved, start + 1, {"Save after restoring too.": start})
-        expect("starting afresh", answer(f"{folder}/other.ckpt", False, 0)[0], 1)
+        expect(say("a checkpoint that holds {start}", start=start), count, start + 1, slips)
+        expect(say("the saved count"), saved, start + 1, {"Save after restoring too.": start})
+        expect(say("starting afresh"), answer(f"{folder}/other.ckpt", False, 0)[0], 1)
 
 
 def brightness(answer: Answer, rng: np.random.Generator) -> None:
@@ -76,4 +79,4 @@ def brightness(answer: Answer, rng: np.random.Generator) -> None:
         picture = rng.integers(0, 5, (28, 28)) / 4
         got, again = answer(picture), answer(picture)
         require(np.all(got == again), "the answer changes each time. Should dropout be on?")
-        expect("a random picture", got, picture.sum())
+        expect(say("a random picture"), got, picture.sum())

@@ -32,7 +32,6 @@ LADDER = {
         "beta1",
         "weight_decay",
     ],
-    "the harder half of each class": ["hardest"],
 }
 
 

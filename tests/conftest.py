@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +12,12 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from mnist_cnn import InputError
 from mnist_cnn.cli.main import run
 from mnist_cnn.cli.startup import import_tensorflow
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.storage.finding import PRETRAINED
+from mnist_cnn.training import pretrained
 
 ROOT = Path(__file__).resolve().parent.parent
 if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already keep every core busy
@@ -125,5 +128,16 @@ def browser():
     chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
     needs(chromium, "Chromium on PATH, or its path in CHROMIUM")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    made_up_camera = "--use-fake-device-for-media-stream"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+        yield playwright.chromium.launch(executable_path=chromium, args=[*quiet, made_up_camera])
+
+
+@pytest.fixture(scope="session")
+def weights():
+    """The file of MobileNetV2's weights."""
+    needs(find_spec("huggingface_hub") and find_spec("safetensors"), "the pretrained extra")
+    try:
+        return pretrained.download()
+    except InputError:
+        return needs(False, "the network, to download MobileNetV2's weights once")

@@ -8,6 +8,7 @@ import tempfile
 import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
 import tensorflow.compat.v1 as tf
 from conftest import ENVIRONMENT, ROOT
@@ -17,6 +18,7 @@ from mnist_cnn import InputError, Predictor, files
 from mnist_cnn.storage import saving
 from mnist_cnn.storage.curves import read_curves
 from mnist_cnn.storage.finding import PRETRAINED, find_checkpoint, saves
+from mnist_cnn.storage.record import FORMAT
 
 # Saves a stand-in checkpoint, and dies just before the Nth thing that it does to a file.
 KILLED_SAVE = """
@@ -107,7 +109,7 @@ def test_a_damaged_model_is_an_error_and_never_a_fall_back(cli, here, ending, da
 
 def test_a_newer_format_is_refused(tmp_path):
     stand_in("x")(tmp_path / "model.ckpt")
-    (tmp_path / "model.ckpt.json").write_text('{"format": 4}', encoding="utf-8")
+    (tmp_path / "model.ckpt.json").write_text(json.dumps({"format": FORMAT + 1}), encoding="utf-8")
     with pytest.raises(InputError, match="newer mnist-cnn"):
         find_checkpoint(tmp_path)
 
@@ -123,7 +125,7 @@ def test_format_1_still_opens(cli, here):
     assert resumed["test_accuracy"] == pytest.approx(record.test_accuracy, abs=0.02)
 
 
-@pytest.mark.parametrize("sample", ["format-2", "format-3"])
+@pytest.mark.parametrize("sample", ["format-2", "format-3", "format-4"])
 def test_later_formats_still_open_without_their_source(cli, here, sample):
     """Like format-1, these samples must never be regenerated."""
     shutil.copytree(ROOT / "tests/stored" / sample, here / "old")
@@ -132,6 +134,23 @@ def test_later_formats_still_open_without_their_source(cli, here, sample):
     assert restored["test_accuracy"] == pytest.approx(record.test_accuracy, abs=3e-4)
     resumed = cli("train", "--resume", "--checkpoint=old", "--model=old/my_net.py", "--json").json
     assert resumed[0]["test_accuracy"] == pytest.approx(record.test_accuracy, abs=0.02)
+
+
+@pytest.mark.parametrize(("sample", "can_doubt"), [("format-3", False), ("format-4", True)])
+def test_stored_models_of_photos_still_answer(sample, can_doubt):
+    predictor = Predictor(ROOT / "tests/stored" / sample / "photos")
+    for name, colour in (("red", (220, 30, 30)), ("blue", (30, 30, 220))):
+        assert predictor.predict(np.full((8, 8, 3), colour, np.uint8)).text == name
+    assert predictor.predict(np.full((8, 8, 3), (30, 220, 30), np.uint8)).plausible != can_doubt
+
+
+def test_a_quick_run_that_chose_the_harder_half_still_resumes(here):
+    shutil.copytree(ROOT / "tests/stored/format-3", here / "old")
+    file = here / "old/unfinished/1/model.ckpt.json"
+    record = json.loads(file.read_bytes())
+    record["settings"]["hardest"] = 0.5
+    file.write_text(json.dumps(record), encoding="utf-8")
+    assert mnist_cnn.train("old", resume=True, model="old/my_net.py").record.step == 300
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,12 @@ from test_data import write_colours
 from test_train import UNIX, stop_at, wait_for
 
 import mnist_cnn
-from mnist_cnn import Predictor
+from mnist_cnn import InputError, Predictor
+from mnist_cnn.figures.style import fonts_for, saved_figure
+from mnist_cnn.settings import LAYERS, LEARNING
 from mnist_cnn.storage.finding import find_checkpoint, find_parent
+from mnist_cnn.training.batches import make_batch
+from mnist_cnn.training.plan import make_plan
 
 LECTURE = (ROOT / "mnist_cnn/networks/lecture.py").read_text(encoding="utf-8")
 
@@ -113,3 +117,116 @@ def test_closing_the_terminal_saves(start, here):
     child.send_signal(signal.SIGHUP)
     child.wait()
     assert 0 < find_checkpoint(Path("run")).record.step < 20_000
+
+
+@pytest.mark.parametrize(
+    ("network", "least"),
+    [
+        ("softmax", 0.91),
+        ("dense", 0.97),
+        pytest.param("lenet5_modern", 0.983, marks=pytest.mark.slow),
+    ],
+)
+def test_the_plain_recipe_gives_the_textbooks_figures(here, network, least):
+    assert mnist_cnn.train(model=network, recipe="plain").record.test_accuracy > least
+
+
+@pytest.mark.slow
+def test_the_textbooks_experiments(here):
+    def accuracy(**choices):
+        small = {"filters": [8], "hidden": 256, "recipe": "plain", "precision": "float32"}
+        return mnist_cnn.train(**small, **choices).record.test_accuracy
+
+    with_sgd = {"optimizer": "sgd", "steps": 300}
+    assert accuracy(**with_sgd) > accuracy(**with_sgd, activation="sigmoid") + 0.05
+    assert accuracy(examples=500, keep_prob=0.5) > accuracy(examples=500) + 0.003
+
+
+def test_examples_limits_the_training_pictures_alone(here):
+    few, all_of_them = (make_plan(choices).data for choices in ({"examples": 500}, {}))
+    assert (len(few.train), len(set(few.train.labels))) == (500, 10)
+    assert np.array_equal(few.validation.images, all_of_them.validation.images)
+    with pytest.raises(InputError, match="examples"):
+        make_plan({"examples": 70_000})
+
+
+def test_seeds_get_their_own_folders_a_band_and_one_verdict(cli, here, small):
+    flags = "--model=softmax", f"--data={small}", "--steps=40", "--seeds=2"
+    cli("train", *flags, "--checkpoint=good")
+    cli("train", *flags, "--checkpoint=slow", "--learning_rate=1e-6")
+    assert [find_checkpoint(run).record.seed for run in ("good", "good/seed-1")] == [0, 1]
+    said = cli("compare", "good", "slow", "--output=a.svg").out
+    assert (said.count("differ only in seed"), said.count("Verdict")) == (2, 1)
+    assert "good is better than slow" in said
+    assert "PolyCollection" in (here / "a.svg").read_text(encoding="utf-8")
+    assert make_plan({"seed": 1}).folder != make_plan({}).folder
+
+
+def test_a_run_that_diverges_keeps_its_curves(cli, here, small):
+    flags = "--model=dense", f"--data={small}", "--recipe=plain", "--steps=30"
+    cli("train", *flags, "--checkpoint=good")
+    cli("train", *flags, "--checkpoint=wild", "--learning_rate=50").refused("diverged")
+    result = cli("compare", "good", "wild", "--output=a.svg")
+    assert "diverged" in result.out.splitlines()[2]
+    assert "learning_rate=50" in (here / "a.svg").read_text(encoding="utf-8")
+
+
+CHANGES = {
+    **{"learning_rate": 0.02, "batch_size": 7, "optimizer": "sgd", "keep_prob": 0.6, "steps": 5},
+    **{"distortion": 0.2, "examples": 30, "mirror": True, "image_size": 6, "seed": 1},
+    **{"kernel_size": 3, "filters": [4], "hidden": 8, "activation": "tanh", "pooling": "average"},
+    "batch_norm": True,
+}
+
+
+def test_every_flag_is_tried_below():
+    assert {setting.name for setting in LEARNING + LAYERS} <= set(CHANGES)
+
+
+@pytest.mark.parametrize("kind", ["digits", "photos", "other"])
+def test_each_flag_changes_one_thing_or_is_refused(here, small, kind):
+    write_colours(here / "paints", size=(12, 12))
+    usual = {"data": "paints" if kind == "photos" else small, "digits": kind == "digits"}
+    usual["recipe"] = "quick"
+
+    def facts_of(plan):
+        record = plan.record
+        design = {"network": record.design.network, "image_size": record.design.shape}
+        return record.settings | record.design.options | design | {"seed": record.seed}
+
+    def first_batch(plan):
+        return make_batch(plan.data.train, plan.recipe, plan.record.seed, step=0)[0].tobytes()
+
+    before, refused = make_plan(usual), set()
+    for name, value in CHANGES.items():
+        try:
+            after = make_plan(usual | {name: value})
+        except InputError as error:
+            assert f"`{name}`" in str(error)
+            refused.add(name)
+            continue
+        old = facts_of(before)
+        changed = {key for key, fact in facts_of(after).items() if fact != old.get(key)}
+        # SGD cannot work at Adam's rate, so it brings its own, and training prints that.
+        assert changed == ({name, "learning_rate"} if name == "optimizer" else {name})
+        if name in ("distortion", "examples", "mirror", "image_size", "seed", "batch_size"):
+            assert first_batch(after) != first_batch(before), name
+    layers = {setting.name for setting in LAYERS}
+    assert (
+        refused
+        == {"digits": {"mirror", "image_size"}, "photos": layers, "other": {"image_size"}}[kind]
+    )
+
+
+def test_class_names_are_drawn_in_a_font_that_has_them_or_it_says_so(tmp_path, caplog):
+    needs(not fonts_for("猫狗")[1], "a Chinese font")
+
+    def drawn(text):
+        with saved_figure(tmp_path / "a.png", 1, 1) as figure:
+            figure.text(0.2, 0.2, text)
+        return (tmp_path / "a.png").read_bytes()
+
+    assert drawn("猫") != drawn("狗")
+    assert not caplog.text
+    drawn("\N{EGYPTIAN HIEROGLYPH A001}")
+    assert ("shows boxes" in caplog.text) == bool(fonts_for("\N{EGYPTIAN HIEROGLYPH A001}")[1])

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import runpy
 import struct
 import subprocess
 import sys
@@ -9,11 +10,13 @@ from importlib.util import find_spec
 
 import numpy as np
 import pytest
+import tensorflow.compat.v1 as tf
 from conftest import ENVIRONMENT, needs
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mnist_cnn import InputError, Predictor, input_data
+from mnist_cnn.tf1.advice import report
 
 LECTURE = """
 import tensorflow as tf
@@ -165,6 +168,7 @@ def test_layers_slim_cells_and_estimators_in_a_notebook(here):
         ("tf.layers.dense(x, 3)", 'pip install ".[tf1]"'),
         ("from tensorflow.contrib.tensor_forest import a", "gone for good. Use scikit-learn"),
         ("tf.Session().run(x + 1)", "You must feed a value"),
+        pytest.param("import time; time.clock()", "perf_counter", marks=pytest.mark.slow),
     ],
 )
 def test_an_error_shows_the_students_line(script, here, without_the_extra, line, words):
@@ -181,6 +185,7 @@ OLD_NAMES = """
 import numpy as np
 import scipy.misc
 import tensorflow as tf
+import tensorflow.compat.v1 as half_ported
 from PIL import Image
 from tensorflow.contrib.layers import *
 from tensorflow.examples.tutorials.mnist import input_data
@@ -199,6 +204,7 @@ assert graph_util.convert_variables_to_constants(sess, sess.graph_def, ["doubled
 
 assert scipy.misc.imresize(scipy.misc.imread("3.png", flatten=True), (28, 20)).shape == (28, 20)
 Image.open("3.png").resize((28, 28), Image.ANTIALIAS)
+assert half_ported.contrib.layers.flatten is flatten
 assert input_data.dense_to_one_hot(np.array([2]), 3).tolist() == [[0, 0, 1]]
 
 import keras
@@ -251,3 +257,27 @@ def test_contrib_losses_take_predictions_first_and_a_weight_for_each_example():
     by_name = losses.sparse_softmax_cross_entropy(given, labels=[0, 1])
     assert float(by_name) == pytest.approx(each[losses.softmax_cross_entropy].mean())
     assert np.allclose(losses.hinge_loss(given, truth), 1 - given * (2 * truth - 1))
+
+
+@pytest.mark.parametrize(
+    ("line", "cure"),
+    [
+        ("object().predict_classes", "argmax"),
+        ("np.zeros(1).tobytes().tostring()", "tobytes"),
+        ("assert tf.__version__.startswith('1.')", "Delete that check"),
+    ],
+)
+def test_other_errors_name_their_cure(tmp_path, line, cure):
+    (tmp_path / "a.py").write_text(line, encoding="utf-8")
+    with pytest.raises((AttributeError, AssertionError)) as caught:
+        runpy.run_path(str(tmp_path / "a.py"), {"np": np, "tf": tf})
+    assert cure in report(caught.value)[-1]
+
+
+def test_read_data_sets_makes_its_folder_and_has_the_old_fields(tmp_path):
+    train = input_data.read_data_sets(tmp_path / "data/mnist").train
+    train.next_batch(7)
+    assert (tmp_path / "data/mnist").is_dir()
+    assert (train._index_in_epoch, train._num_examples, train._epochs_completed) == (7, 55_000, 0)
+    train._images, train._labels = train._images[:9], train._labels[:9]
+    assert train.images.shape == (9, 784)

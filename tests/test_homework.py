@@ -188,3 +188,19 @@ def test_every_form_of_submission_and_what_is_flagged(tmp_path):
     assert "calls our own code" in rows["borrower"]["notes"]
     assert "unpacks to over 50 MB" in rows["huge"]["notes"]
     assert (rows["王芳"]["notes"], rows["forger"]["correct"]) == ("", "0")
+
+
+@pytest.mark.parametrize(("name", "old", "new", "words"), CHANGES)
+def test_every_message_is_in_chinese_too(verdict, monkeypatch, name, old, new, words):
+    from checking import chinese, language
+
+    class Strict(dict):
+        def get(self, message, _):
+            untranslated.extend([message] if message and message not in self else [])
+            return super().get(message, message)
+
+    untranslated = []
+    monkeypatch.setattr(language, "translations", Strict(chinese.MESSAGES))
+    said = verdict(solution(name).replace(old, new))
+    assert untranslated == []
+    assert said == "Correct!" or not said.isascii()

@@ -92,6 +92,12 @@ def test_the_documented_file_trains_and_resumes_only_unchanged(cli, here):
         ("units=classes", "units=9", "scores of [n, 10]"),
         ("return ", "", "not None"),
         ("tf.identity", "tf.nn.softmax", "before softmax"),
+        ("tf.identity", "tf.nn.relu", "Relu on the scores"),
+        (
+            "    conv =",
+            "    tf.get_variable_scope().set_initializer(tf.zeros_initializer())\n    conv =",
+            "start at zero",
+        ),
         ("hidden, keep_prob", "hidden, tf.placeholder(tf.float32)", "nothing will feed"),
         ("tf.identity", "lambda x: tf.check_numerics(x, '')", "CheckNumerics"),
     ],
@@ -155,8 +161,14 @@ def network(image, classes, keep_prob):
         ("tf.reshape(x, [50, 32])", "-1"),
     ],
 )
-def test_a_network_that_would_mislead_is_refused_at_its_line(cli, here, small, line, cure):
-    (here / "net.py").write_text(TEMPLATE.format(line), encoding="utf-8")
+@pytest.mark.parametrize("ends_in_zeros", [False, True])
+def test_a_network_that_would_mislead_is_refused_at_its_line(
+    cli, here, small, line, cure, ends_in_zeros
+):
+    source = TEMPLATE.format(line)
+    if ends_in_zeros:
+        source = source[: source.index("return")] + "return x @ tf.Variable(tf.zeros([32, 10]))"
+    (here / "net.py").write_text(source, encoding="utf-8")
     result = cli("train", "--model=net.py", f"--data={small}")
     result.refused(cure)
     assert "net.py, line 6" in result.err
@@ -167,6 +179,7 @@ def test_a_network_that_would_mislead_is_refused_at_its_line(cli, here, small, l
     "line",
     [
         "tf.nn.swish(x)",
+        "normalise(tf.nn.relu(normalise(x)))",
         "__import__('beside').twice(x)",
         "convolution('c', image, 5, 4, stride=2)",
         "tf.where(is_training(), x + 0.1 * tf.random_normal(tf.shape(x)), x)",

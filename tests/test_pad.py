@@ -9,6 +9,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import numpy as np
@@ -22,6 +23,8 @@ from scipy import ndimage
 from test_pictures import only_ink, saved
 
 import mnist_cnn
+from mnist_cnn.pad.model_in_use import CHOICE
+from mnist_cnn.pad.state import PadState
 from mnist_cnn.storage.finding import PRETRAINED
 from mnist_cnn.training.recipes import RECIPES
 
@@ -391,7 +394,7 @@ def test_watch_it_learn(page, address, home):
     expect(page.locator("#learn-said")).to_contain_text("Test accuracy: 9")
     screenshot(page, "learned")
     assert page.locator("#kernels").evaluate("canvas => canvas.toDataURL()") != kernels
-    assert page.locator("#loss circle").count() > 5
+    assert page.locator("#loss circle").count() >= 2  # the checks on validation digits
     expect(page.locator("#predict-command")).to_contain_text("lenet5_modern-1")
     expect(page.locator("#model")).to_contain_text("comes with")
     expect(page.get_by_role("button", name="One step")).to_be_disabled()
@@ -404,6 +407,8 @@ def test_watch_it_learn(page, address, home):
     press(page, "Stop and save")
     expect(page.locator("#learn-said")).to_contain_text("--resume")
     assert (home / "checkpoints/pad/softmax-1/unfinished/1").is_dir()
+    with serving(home, "--port=0") as restarted:
+        assert "softmax-1" in post(restarted, path="/state", method="GET")[1]["run"]["folder"]
     press(page, "Go on")
     expect(progress).to_contain_text("Finished: step 200")
 
@@ -487,12 +492,52 @@ def test_a_model_that_is_trained_again_answers_unless_it_is_much_worse(address, 
     train(1)
     assert post(address, THREE)[1]["confidence"] == better
     assert "much worse" in post(address, path="/state", method="GET")[1]["notice"]
+    train(300)
+    assert post(address, path="/state", method="GET")[1]["notice"] == ""
 
 
 def test_the_choice_of_model_outlives_a_restart(address, home):
     post(address, path="/model?name=checkpoints/small")
     with serving(home, "--port=0") as again:
-        assert post(again, path="/model", method="GET")[1]["chosen"] == "checkpoints/small"
+        model = post(again, path="/model", method="GET")[1]
+    assert model["chosen"] == "checkpoints/small"
+    assert re.search(r"\d\d%, 20\d\d-", model["models"]["checkpoints/small"])
+
+
+@pytest.mark.slow
+def test_a_damaged_remembered_model_does_not_stop_it(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/stored/format-2", tmp_path / "checkpoints/mine")
+    (folder / "model.ckpt.data-00000-of-00001").write_bytes(b"")
+    (tmp_path / "checkpoints" / CHOICE).write_text('"checkpoints/mine"', encoding="utf-8")
+    with serving(tmp_path, "--port=0") as address:
+        assert post(address, THREE)[1]["text"] == "3"
+
+
+def test_a_removed_example_is_forgotten_after_the_project_has_moved(here):
+    def teach(project, model):
+        state = PadState(mnist_cnn.Predictor(model), project / "checkpoints", lambda *_, **__: "")
+        state.teach()
+        while state.run and not state.run.is_over:
+            time.sleep(0.05)
+        return state.run
+
+    parent = mnist_cnn.train(here / "a/checkpoints/first", model="softmax", steps=50)
+    (here / "a/my_digits/7").mkdir(parents=True)
+    for digit in "17":
+        draw(digit).save(here / f"a/my_digits/7/{digit}.png")
+    teach(here / "a", parent)
+    fingerprint = parent.fingerprint
+    shutil.move(here / "a", here / "b")
+    (here / "b/my_digits/7/1.png").unlink()
+    again = teach(here / "b", here / "b/checkpoints/pad/taught-1")
+    assert again.result.record.parent_fingerprint == fingerprint
+
+
+def test_a_tiffs_other_pages_raise_doubt(page):
+    content = io.BytesIO()
+    draw("25").save(content, "TIFF", save_all=True, append_images=[draw("4")])
+    open_file(page, content.getvalue())
+    expect(page.locator("#verdict")).to_contain_text("more pages")
 
 
 def test_two_tabs_keep_their_own_pictures(browser, address):

@@ -13,6 +13,7 @@ from mnist_cnn.cli.answers import line
 from mnist_cnn.cli.main import COMMANDS
 from mnist_cnn.figures.style import CHINESE_FONTS, saved_figure
 from mnist_cnn.reading.answers import alone, most_likely
+from mnist_cnn.reading.occlusion import occlusion_map
 
 
 def test_the_shipped_model_answers_even_on_a_legacy_code_page(script, here):
@@ -140,7 +141,7 @@ def test_chinese_names_are_legible_in_figures(tmp_path):
 
 def test_the_pixels_that_matter_are_ink(shipped):
     image = shipped.predict(draw("3")).digits[0].image
-    weight = shipped.occlusion_map(image)
+    weight = occlusion_map(shipped, image)
     assert weight[image[..., 0] > 128].mean() > 0
     assert not weight[:2, :2].any()  # hiding blank paper changes nothing
 

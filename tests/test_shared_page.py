@@ -9,7 +9,10 @@ import numpy as np
 import pytest
 from conftest import needs
 from drawing import draw, photograph, placed
+from PIL import Image
 from playwright.sync_api import expect
+from scenes import variations
+from test_camera import use_the_camera
 from test_data import write_colours
 from test_pad import THREE, open_file, screenshot, settle, write
 from test_pictures import only_ink, saved
@@ -78,12 +81,52 @@ def test_it_answers_as_predict_does_and_centres_as_python_does(opened, here, shi
         assert np.corrcoef(ours.ravel(), moved)[0, 1:].max() > 0.96
     expect(page.locator("img")).to_have_count(0)
 
-    open_file(page, saved(draw("2016")))
-    expect(page.locator("#verdict")).to_contain_text("not sure")
     open_file(page, b"no picture")
     expect(page.locator("#notice")).to_contain_text("cannot open")
     page.locator("#clear").click()
     expect(page.locator("#answer")).to_have_text("")
+
+
+def test_it_is_right_or_not_sure(opened, mnist):
+    page, sure = opened("shipped"), []
+    for scene in (
+        "mouse_digit",
+        "mouse_ones",
+        "mouse_decimal",
+        "paper_on_desk",
+        "letterbox",
+        "small_in_box",
+        "ring",
+        "other_sign",
+    ):
+        for picture, text in variations(scene, mnist.train, 3):
+            open_file(page, saved(picture))
+            if "not sure" not in page.inner_text("#verdict"):
+                sure.append((text, page.inner_text("#answer")))
+    assert len(sure) >= 3
+    assert [pair for pair in sure if pair[0] != pair[1]] == []
+
+    rng = np.random.default_rng(0)
+    for _ in range(4):
+        page.locator("#clear").click()
+        write(
+            page, "?", paths={"?": [" ".join(f"{x},{y}" for x, y in rng.integers(0, 100, (14, 2)))]}
+        )
+        expect(page.locator("#verdict")).to_contain_text("not sure")
+    page.locator("#clear").click()
+    write(page, "2", left=200)
+    write(page, "1", paths={"1": ["20,100 20,40 20,-40"]})  # it runs off the top
+    expect(page.locator("#verdict")).to_contain_text("not sure")
+
+
+def test_it_carries_its_credits_and_an_old_browser_is_told(opened):
+    page = opened("shipped")
+    for words in ("The mnist-cnn authors", "MIT", "LeCun", "Alpaydin", "Microsoft", "protobuf"):
+        expect(page.locator("details")).to_contain_text(words)
+    with page.context.browser.new_page() as old:
+        old.add_init_script("delete window.DecompressionStream")
+        old.goto(page.url)
+        expect(old.locator("#verdict")).to_contain_text("This browser cannot")
 
 
 def test_a_model_of_photos_takes_a_photo(opened, here):
@@ -94,6 +137,9 @@ def test_a_model_of_photos_takes_a_photo(opened, here):
         open_file(page, content := (here / "paints" / name / "1.jpg").read_bytes())
         expect(page.locator("#answer")).to_have_text(ours.predict(content).text)
     screenshot(page, "shared-photo")
+    open_file(page, saved(Image.new("RGB", (16, 16), (150, 0, 150))))
+    expect(page.locator("#verdict")).to_contain_text("like none")
+    use_the_camera(page)
 
 
 def test_without_the_network_it_says_so(cli, here, monkeypatch):
@@ -101,5 +147,5 @@ def test_without_the_network_it_says_so(cli, here, monkeypatch):
     monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: here / "empty")
     monkeypatch.setenv("npm_config_offline", "true")
     monkeypatch.setenv("npm_config_cache", str(here / "npm"))
-    cli("export", "--output=a.html").refused("needs the network")
+    cli("export", "--output=a.html").refused("npm says: code ENOTCACHED")
     assert not (here / "a.html").exists()

@@ -6,10 +6,13 @@ from itertools import chain
 
 import pytest
 from drawing import draw, placed
-from scenes import Writer, stacked, table
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import load_workbook
+from scenes import TABLES, Writer, stacked, table
 
 from mnist_cnn.cli.tables import cell_text
-from mnist_cnn.spreadsheets import as_number
+from mnist_cnn.spreadsheets import Numeral, Text, as_number, write_sheet
 
 
 def cells_of(result):
@@ -69,3 +72,37 @@ def test_a_further_page_is_a_doubt_in_every_output(cli):
 @pytest.mark.parametrize("text", ["007", "1" * 18, "12/05", "12:30", "-8-1", "0.1234567890123456"])
 def test_what_a_spreadsheet_would_change_stays_text(text):
     assert as_number(text) == f"'{text}"
+
+
+@pytest.mark.parametrize("kind", list(TABLES)[1:])
+def test_a_table_keeps_its_shape(shipped, mnist, kind):
+    kept = 0
+    for seed in range(6):
+        picture, truth = TABLES[kind](Writer(mnist.train, [98, seed]))
+        are_filled = [[cell is not None for cell in row] for row in shipped.read_table(picture)]
+        kept += are_filled == [list(map(bool, row)) for row in truth]
+    assert kept >= 5
+
+
+def test_a_workbook_has_numbers_and_text_and_colours_what_is_doubted(cli, here):
+    picture = sheet([["12", "", "007"], ["90", "56", "78"]])
+    picture.save("t.png")
+    picture.save("scan.tif", save_all=True, append_images=[draw("4")])
+    cli("predict", "--table", "t.png", "--output=t.xlsx")
+    assert list(load_workbook("t.xlsx").active.values) == [(12, None, "007"), (90, 56, 78)]
+    cli("predict", "--table", "scan.tif", "--output=t.xlsx")
+    doubted = load_workbook("t.xlsx").active["A1"]
+    assert (doubted.value, doubted.fill.fill_type) == ("12?", "solid")
+
+
+@given(st.text("0123456789.,-/:=+@A(", min_size=1, max_size=20))
+def test_a_workbook_changes_no_reading_and_runs_no_text(tmp_path_factory, text):
+    file = tmp_path_factory.mktemp("sheet") / "a.xlsx"
+    write_sheet([[Text(text), Numeral(text)]], file)
+    ((name, reading),) = load_workbook(file).active.rows
+    assert (name.value, name.data_type) == (text, "s")
+    if reading.data_type == "n":
+        decimals = len(reading.number_format.partition(".")[2])
+        assert f"{reading.value:.{decimals}f}" == text.replace(",", ".") or reading.value == 0
+    else:
+        assert (reading.value, reading.data_type) == (text, "s")

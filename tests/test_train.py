@@ -2,20 +2,22 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ROOT, needs
+from conftest import ENVIRONMENT, ROOT, needs
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import mnist_cnn
 from mnist_cnn import Predictor
 from mnist_cnn.storage import saving
 from mnist_cnn.storage.curves import read_curves
-from mnist_cnn.storage.finding import find_checkpoint, saves
+from mnist_cnn.storage.finding import PRETRAINED, find_checkpoint, saves
+from mnist_cnn.storage.training_data import all_data
 from mnist_cnn.storage.weights import read_weights
 
 SOFTMAX = "--model=softmax", "--checkpoint=run"
@@ -93,7 +95,13 @@ def test_the_one_file_lecture_keeps_added_layers_and_other_models(script, cli, h
     layer = "    hidden = hidden @ tf.Variable(tf.truncated_normal([1024, 1024], stddev=0.05))\n"
     text = file.read_text(encoding="utf-8").replace("range(40)", "range(2)")
     file.write_text(text.replace("    dropped =", layer + "    dropped ="), encoding="utf-8")
+    shutil.copytree(
+        PRETRAINED, here / "checkpoints/lecture", ignore=shutil.ignore_patterns("*.json")
+    )
+    older = contents(here / "checkpoints/lecture")
     assert script("lecture", "--steps=1").code == 0
+    kept = here / "checkpoints/lecture/previous-1/model.ckpt.data-00000-of-00001"
+    assert kept.read_bytes() in older.values()
     assert (1024, 1024) in [
         w.shape for w in read_weights(here / "checkpoints/lecture/model.ckpt").values()
     ]
@@ -205,7 +213,7 @@ def test_a_record_does_not_hold_the_home_path(here, small, monkeypatch):
     assert not [
         f for f, text in contents(here / "checkpoints").items() if here.name.encode() in text
     ]
-    assert len(saved.record.load_data().test) == 200
+    assert len(all_data(saved.record).test) == 200
 
 
 def test_ctrl_c_saves_and_a_busy_folder_is_refused(start, cli, here):
@@ -358,3 +366,26 @@ def test_bfloat16_is_not_chosen_without_hardware_for_it_and_saves_float32(script
     assert cli("train", *flags, "--precision=bfloat16").code == 0
     stored = read_weights(find_checkpoint(Path("run")).prefix)
     assert {values.dtype.name for values in stored.values()} == {"float32"}
+
+
+AS_ON_WINDOWS = """
+import mnist_cnn
+import tensorflow.compat.v1 as tf
+from tensorflow.python.util import module_wrapper
+
+module_wrapper._PER_MODULE_WARNING_LIMIT = 99
+as_built_for_windows = module_wrapper.TFModuleWrapper(tf, "", deprecation=True)
+as_built_for_windows.placeholder, as_built_for_windows.Session
+tf.logging.warning("a real warning")
+"""
+
+
+@pytest.mark.slow
+def test_windows_deprecation_warnings_are_hidden_and_no_others():
+    def log_of(code):
+        command = [sys.executable, "-c", code]
+        return subprocess.run(command, env=ENVIRONMENT, capture_output=True, check=True).stderr
+
+    assert b"is deprecated" in log_of(AS_ON_WINDOWS.replace("import mnist_cnn", ""))
+    log = log_of(AS_ON_WINDOWS)
+    assert (b"is deprecated" in log, b"a real warning" in log) == (False, True)

@@ -40,7 +40,9 @@ def line(file: str, result: Answer) -> str:
     """One line of text for each line of writing."""
     if len(result.lines) == 1:
         return printable(f"{file}: {result.text} {result.verdict}")
-    said = [f"{file}, line {n}: {one.text} {one.verdict}" for n, one in enumerate(result.lines, 1)]
+    said = []
+    for number, line in enumerate(result.lines, start=1):
+        said.append(f"{file}, line {number}: {line.text} {line.verdict}")
     if not result.sure:
         said.append(f"{file}: {result.verdict}")
     return "\n".join(map(printable, said))

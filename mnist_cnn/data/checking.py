@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -12,7 +13,9 @@ from mnist_cnn.errors import InputError
 MAX_CLASSES = 5000
 MAX_BYTES = 4 * 2**30  # of pixels in one data set: about ninety times MNIST
 LONGEST_LABEL = 100
+NEARLY_ALL = 0.95  # if this share of the labels are numbers, a stray word is a typing slip
 NUMBER = re.compile(r"[+-]?\d+([.,]\d*)?([eE][+-]?\d+)?")
+# What programs write in place of a missing value:
 SPOILT = re.compile(r"|nan|n/?a|<na>|null|[+-]?inf|[?-]+|#.+|err:\d+|.*\ufffd.*", re.IGNORECASE)
 Place = Callable[[int], str]  # from an example's number to where it is in its file
 
@@ -20,11 +23,9 @@ Place = Callable[[int], str]  # from an example's number to where it is in its f
 def labelled(
     images: np.ndarray, labels: np.ndarray, place: Place = lambda at: f"example {at + 1:,}"
 ) -> Examples:
-    if labels.ndim == 2 and labels.shape[1] > 1:  # one-hot
-        is_wrong = ((labels == 1).sum(axis=1) != 1) | (np.count_nonzero(labels, axis=1) != 1)
-        if is_wrong.any():
-            raise InputError(f"{place(int(is_wrong.argmax()))}: its label is not one 1 among zeros")
-        labels = labels.argmax(axis=1)
+    """Pictures and their labels, from two arrays. `place` words a fault's place in the file."""
+    if labels.ndim == 2 and labels.shape[1] > 1:
+        labels = _from_one_hot(labels, place)
     if images.ndim < 2 or len(images) != labels.size or not images.size:
         raise InputError(f"{len(np.atleast_1d(images)):,} pictures but {labels.size:,} labels")
     pictures = as_pixels(_as_pictures(images), place)
@@ -42,31 +43,37 @@ def as_pixels(values: np.ndarray, place: Place) -> np.ndarray:
         return np.multiply(values, 255, dtype=np.float32).round().astype(np.uint8)
     with np.errstate(invalid="ignore"):
         pixels = values.astype(np.uint8, copy=False)
-    if pixels is not values and (wrong := pixels != values).any():
-        at = np.unravel_index(wrong.argmax(), wrong.shape)
+    if values.dtype != np.uint8 and not np.array_equal(pixels, values):
+        at = np.unravel_index(np.argmax(pixels != values), values.shape)  # the first wrong one
         allowed = "a whole number from 0 to 255, nor do all lie between 0 and 1"
         raise InputError(f"{place(int(at[0]))}: pixel {values[at]:g} is not {allowed}")
     return pixels
 
 
 def class_names(labels: np.ndarray, place: Place) -> np.ndarray:
-    if labels.dtype.kind in "biu":
+    """Each label in its plainest form, so that 5, 5.0 and " 5" are one class."""
+    if labels.dtype.kind in "biu":  # booleans or whole numbers
         return labels
-    texts = np.char.decode(labels, "utf-8", "replace") if labels.dtype.kind == "S" else labels
     if labels.dtype.kind == "f" and np.isfinite(labels).all() and (labels % 1 == 0).all():
         return labels.astype(int)
-    spellings, firsts, which = np.unique(texts.astype(str), return_index=True, return_inverse=True)
-    names = [spelling.strip() for spelling in spellings.tolist()]
-    is_number = np.array([bool(NUMBER.fullmatch(name)) for name in names])
-    among_numbers = is_number[which].mean() > 0.95  # then a stray word is a typing slip
-    for at in np.argsort(firsts):
-        name = names[at]
-        if is_number[at]:
-            names[at] = f"{float(name.replace(',', '.')):.15g}"  # 5.0 and 5 are one class
-        elif SPOILT.fullmatch(name) or len(name) > (1 if among_numbers else LONGEST_LABEL):
+    if labels.dtype.kind == "S":  # bytes
+        labels = np.char.decode(labels, "utf-8", "replace")
+
+    texts = labels.astype(str).tolist()
+    counts = Counter(texts)  # in the order of their first appearance
+    numbers = sum(count for text, count in counts.items() if NUMBER.fullmatch(text.strip()))
+    longest = 1 if numbers > NEARLY_ALL * len(texts) else LONGEST_LABEL
+    names = {}
+    for text in counts:
+        name = text.strip()
+        if NUMBER.fullmatch(name):
+            number = float(name.replace(",", "."))
+            name = f"{number:.15g}"
+        elif SPOILT.fullmatch(name) or len(name) > longest:
             problem = f"'{name[:20]}' is missing or spoilt" if name else "is empty"
-            raise InputError(f"{place(int(firsts[at]))}: the label {problem}")
-    return np.array(names)[which]
+            raise InputError(f"{place(texts.index(text))}: the label {problem}")
+        names[text] = name
+    return np.array([names[text] for text in texts])
 
 
 def check_size(size: int) -> None:
@@ -81,15 +88,26 @@ def check_classes(classes: Sequence[str]) -> None:
     seen: dict[str, str] = {}
     for name in classes:
         plain = name.strip(". 。") or name
-        other = seen.setdefault(plain.casefold() if len(plain) > 1 else plain, name)
+        if len(plain) > 1:
+            plain = plain.casefold()
+        other = seen.setdefault(plain, name)
         if other != name:
             raise InputError(f"'{other}' and '{name}' look like one class; spell them alike")
+
+
+def _from_one_hot(labels: np.ndarray, place: Place) -> np.ndarray:
+    ones = np.sum(labels == 1, axis=1)
+    not_zeros = np.count_nonzero(labels, axis=1)
+    wrong_rows = np.flatnonzero((ones != 1) | (not_zeros != 1))
+    if len(wrong_rows):
+        raise InputError(f"{place(int(wrong_rows[0]))}: its label is not one 1 among zeros")
+    return labels.argmax(axis=1)
 
 
 def _as_pictures(images: np.ndarray) -> np.ndarray:
     """As [n, height, width, channels]."""
     shape, side = images.shape, math.isqrt(images.shape[1])
-    if shape[1:] in ((side * side,), (side * side, 1)):
+    if shape[1:] in ((side * side,), (side * side, 1)):  # square pictures, each in one row
         return images.reshape(-1, side, side, 1)
     if images.ndim == 3:
         return images[..., None]

@@ -16,6 +16,7 @@ from mnist_cnn.finder.search import Findings
 from mnist_cnn.networks.describing import first_weights, has_maps
 from mnist_cnn.pictures import open_picture
 from mnist_cnn.reading.answers import Answer, Digit, percent
+from mnist_cnn.reading.occlusion import occlusion_map
 from mnist_cnn.reading.predictor import Predictor
 
 WIDTH = 12  # inches
@@ -123,7 +124,7 @@ def _draw_answer(row: SubFigure, predictor: Predictor, digit: Digit) -> None:
 
     axes = _headed(right, "Which pixels mattered").subplots()
     show_picture(axes, digit.image, cmap="gray_r")
-    effect = predictor.occlusion_map(digit.image)
+    effect = occlusion_map(predictor, digit.image)
     _show_signed(axes, effect, np.abs(effect).max(), "bicubic")
     axes.images[-1].set_alpha(0.7)
     axes.set_xlabel("hiding red weakens the answer;\nhiding blue strengthens it")

@@ -56,6 +56,7 @@ def network(picture: tf.Tensor, training: bool) -> Maps:
     cells = output("cells", up4, 5 + len(LABELS))
     rules = output("rules", up4, 1)
     pixels = output("pixels", up2, 6)
+    ink = tf.depth_to_space(pixels[..., 2:], 2)  # four channels make 2x2 pixels
     return Maps(
         centres=cells[..., :2] + RARE,
         writing=cells[..., 2] + RARE,
@@ -64,7 +65,7 @@ def network(picture: tf.Tensor, training: bool) -> Maps:
         size=cells[..., 4],
         labels=cells[..., 5:],
         offsets=pixels[..., :2],
-        ink=tf.depth_to_space(pixels[..., 2:], 2)[..., 0] + RARE,  # four channels make 2x2 pixels
+        ink=ink[..., 0] + RARE,
     )
 
 

@@ -1,4 +1,7 @@
-"""Making one digit look like MNIST's: their pen, their size, their position."""
+"""Making one digit look like MNIST's: their pen, their size, their position.
+
+Ink is an array of [height, width], from 0 for paper to 1 for the middle of a stroke.
+"""
 
 import numpy as np
 from PIL import Image
@@ -11,16 +14,16 @@ from mnist_cnn.handwriting.splitting import TOUCHING, Mark
 THINNEST, USUAL, THICKEST = 0.075, 0.12, 0.24
 THINNED_TO = 0.18
 INKED = 0.4  # a pixel above this counts as part of a stroke
+BLANK = 0.1  # and one below this counts as paper
 CANVAS = 80  # pixels, on which a stroke is redrawn
 
 
 def cut_out(ink: np.ndarray, mark: Mark) -> np.ndarray:
     """One digit's ink with its soft edges, and none of its neighbours'."""
-    top, left = max(mark.top - 1, 0), max(mark.left - 1, 0)
-    patch = ink[top : mark.bottom + 1, left : mark.right + 1]
-    own = np.zeros(patch.shape, bool)
-    own[mark.rows - top, mark.columns - left] = True
-    return trimmed(patch * ndimage.binary_dilation(own, TOUCHING))
+    is_its_own = np.zeros(ink.shape, bool)
+    is_its_own[mark.rows, mark.columns] = True
+    with_soft_edges = ndimage.binary_dilation(is_its_own, TOUCHING)
+    return trimmed(ink * with_soft_edges)
 
 
 def even_stroke(digit: np.ndarray) -> np.ndarray:
@@ -29,21 +32,36 @@ def even_stroke(digit: np.ndarray) -> np.ndarray:
     if THINNEST <= width <= THICKEST:
         return digit
     large = np.pad(scaled(digit, CANVAS), CANVAS // 12)
-    inked = large > min(INKED, width * CANVAS / 2) * large.max()  # scaling down fades a hairline
+    threshold = min(INKED, width * CANVAS / 2)  # lower for a hairline, which scaling has faded
+    is_inked = large > threshold * large.max()
     if width < THINNEST:
-        inked = ndimage.binary_closing(inked, TOUCHING)  # a ragged line measures too thin
-        grow = max(0, USUAL * CANVAS - stroke_width(inked)) / 2
-        return trimmed(np.clip(grow + 1 - ndimage.distance_transform_edt(~inked), 0, 1))
-    depth = ndimage.distance_transform_edt(inked)
-    shrink = min((width - THINNED_TO) * CANVAS / 2, depth.max() / 2)
-    return trimmed(np.clip(depth - shrink, 0, 1))
+        return trimmed(_thickened(is_inked))
+    return trimmed(_thinned(is_inked, by=(width - THINNED_TO) * CANVAS / 2))
+
+
+def _thickened(is_inked: np.ndarray) -> np.ndarray:
+    """Ink all the paper that is near to a stroke."""
+    is_inked = ndimage.binary_closing(is_inked, TOUCHING)  # a ragged line measures too thin
+    missing_width = max(0, USUAL * CANVAS - stroke_width(is_inked))
+    distance_to_ink = ndimage.distance_transform_edt(~is_inked)
+    return np.clip(missing_width / 2 + 1 - distance_to_ink, 0, 1)
+
+
+def _thinned(is_inked: np.ndarray, by: float) -> np.ndarray:
+    """Rub out the ink that is within `by` pixels of the paper, but never a stroke's core."""
+    distance_to_paper = ndimage.distance_transform_edt(is_inked)
+    by = min(by, distance_to_paper.max() / 2)
+    return np.clip(distance_to_paper - by, 0, 1)
 
 
 def stroke_width(ink: np.ndarray) -> float:
-    """A long stroke's area is its width times half its outline."""
+    """In pixels. A long stroke's area is its width times half its outline."""
     padded = np.pad(ink.astype(np.float32), 1)
-    down, across = padded[1:, :-1] - padded[:-1, :-1], padded[:-1, 1:] - padded[:-1, :-1]
-    return float(2 * ink.sum() / (np.hypot(down, across).sum() + 1e-6))
+    change_down = padded[1:, :-1] - padded[:-1, :-1]
+    change_across = padded[:-1, 1:] - padded[:-1, :-1]
+    outline = np.hypot(change_down, change_across).sum()
+    area = ink.sum()
+    return float(2 * area / (outline + 1e-6))
 
 
 def centre(digit: np.ndarray) -> np.ndarray:
@@ -59,12 +77,18 @@ def centre(digit: np.ndarray) -> np.ndarray:
 
 
 def scaled(digit: np.ndarray, longest: int) -> np.ndarray:
-    height, width = (max(1, round(side * longest / max(digit.shape))) for side in digit.shape)
-    how = Image.Resampling.BICUBIC if max(digit.shape) < 2 * longest else Image.Resampling.BOX
-    resized = Image.fromarray(digit.astype(np.float32)).resize((width, height), how)
-    return np.maximum(np.asarray(resized), 0)
+    """Resized, so that its longer side has this many pixels."""
+    side = max(digit.shape)
+    height = max(1, round(digit.shape[0] * longest / side))
+    width = max(1, round(digit.shape[1] * longest / side))
+    shrinks_much = side >= 2 * longest
+    method = Image.Resampling.BOX if shrinks_much else Image.Resampling.BICUBIC
+    resized = Image.fromarray(digit.astype(np.float32)).resize((width, height), method)
+    return np.maximum(np.asarray(resized), 0)  # bicubic can dip below zero
 
 
 def trimmed(digit: np.ndarray) -> np.ndarray:
-    rows, columns = (np.flatnonzero(digit.max(axis=axis) > 0.1) for axis in (1, 0))
+    """Without the blank rows and columns around it."""
+    rows = np.flatnonzero(digit.max(axis=1) > BLANK)
+    columns = np.flatnonzero(digit.max(axis=0) > BLANK)
     return digit[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]

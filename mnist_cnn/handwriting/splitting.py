@@ -41,14 +41,17 @@ def split(ink: np.ndarray) -> tuple[list[Mark], list[Mark]]:
     marks = connected_components(ink > MARKED)
 
     def is_at_the_edge(mark: Mark) -> bool:
-        return min(mark.top, mark.left, len(ink) - mark.bottom, len(ink.T) - mark.right) == 0
+        height, width = ink.shape
+        return mark.top == 0 or mark.left == 0 or mark.bottom == height or mark.right == width
 
     def weight(mark: Mark) -> float:
         return mark.height * mark.size * (AT_THE_EDGE if is_at_the_edge(mark) else 1)
 
     main = max(marks, key=weight)
     characters, left_over = [main], []
-    for mark in sorted(set(marks) - {main}, key=lambda mark: (mark.gap(main), mark.left, mark.top)):
+    others = [mark for mark in marks if mark is not main]
+    nearest_first = sorted(others, key=lambda mark: (mark.gap(main), mark.left, mark.top))
+    for mark in nearest_first:
         nearest = min(characters, key=mark.gap)
         is_clutter = is_at_the_edge(mark) and not is_at_the_edge(main)
         if mark.gap(nearest) < NARROWEST_GAP * main.size and not is_clutter:
@@ -61,12 +64,14 @@ def split(ink: np.ndarray) -> tuple[list[Mark], list[Mark]]:
 
 
 def connected_components(inked: np.ndarray) -> list[Mark]:
+    """A mark for each group of inked pixels that touch each other."""
     numbers, count = ndimage.label(inked, TOUCHING)
     if not count:
         raise InputError("no ink found")
     if count > MAX_MARKS:
         raise InputError("too many marks to be one digit")
-    return [Mark(*pixels) for pixels in ndimage.value_indices(numbers, ignore_value=0).values()]
+    pixels_by_number = ndimage.value_indices(numbers, ignore_value=0)
+    return [Mark(rows, columns) for rows, columns in pixels_by_number.values()]
 
 
 def together(marks: list[Mark]) -> Mark:

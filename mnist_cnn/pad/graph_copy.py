@@ -40,7 +40,7 @@ class GraphCopy:
         self.nodes = _layers(model) | dict(prediction=prediction, loss=loss, train_step=train_step)
         # For each node, the operation that shows it has run. A training step skips the loss's mean.
         self.operations = {name: _producer(node) for name, node in self.nodes.items()}
-        cross_entropy = (one for one in operations_for(losses.op) if "Entropy" in one.type)
+        cross_entropy = (node for node in operations_for(losses.op) if "Entropy" in node.type)
         self.operations["loss"] = next(cross_entropy)
         self.session = open_session(model.graph, optimise=False)  # so that each can be seen to run
         self.reset()

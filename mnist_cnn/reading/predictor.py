@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice, product
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -80,26 +80,6 @@ class Predictor:
 
     def weights(self) -> dict[str, np.ndarray]:
         return self.session.run(self.model.variables)
-
-    def occlusion_map(self, image: np.ndarray) -> np.ndarray:
-        """Which pixels mattered: hide a small square, and see how the answer's lead shrinks."""
-        height, width = image.shape[:2]
-        step = max(1, max(height, width) // 14)
-        corners = product(range(-step, height, step), range(-step, width, step))
-        squares = [np.s_[max(y, 0) : y + 2 * step, max(x, 0) : x + 2 * step] for y, x in corners]
-        cover = np.asarray(0 if self.design.digits else image.mean(axis=(0, 1)), image.dtype)
-        squares = [square for square in squares if (image[square] != cover).any()]
-        covered = np.repeat(image[None], len(squares) + 1, axis=0)  # the last one stays whole
-        for picture, square in zip(covered, squares, strict=False):
-            picture[square] = cover
-
-        scores = self.model.scores(self.session, covered)
-        answer = scores[-1].argmax()
-        leads = scores[:, answer] - np.delete(scores, answer, axis=1).max(axis=1)
-        result = np.zeros((height, width))  # above 0 where the picture speaks for the answer
-        for lead, square in zip(leads, squares, strict=False):
-            result[square] += leads[-1] - lead
-        return result
 
     def _calibrated(self, scores: np.ndarray) -> np.ndarray:
         if not np.isfinite(scores).all():

@@ -1,7 +1,7 @@
 """From the points that the finder saw on ruled lines to the lines themselves."""
 
 import numpy as np
-from scipy import ndimage, signal
+from scipy import ndimage
 
 # In digit heights:
 STRIP = 0.1  # points are counted in strips of this width
@@ -18,12 +18,14 @@ def find_ruled_lines(
     For lines that run across the page, `along` holds the points' x and `across` their y, and
     `written_at` is the x of each character. For those that run down, x and y change places.
     """
+    from scipy.signal import find_peaks  # it loads slowly, and only tables need it
+
     if not len(across):
         return []
     start = across.min() - size
     strips = ((across - start) / (STRIP * size)).astype(int)
     counts = np.bincount(strips, minlength=strips.max() + 10).astype(float)
-    peaks, _ = signal.find_peaks(ndimage.gaussian_filter1d(counts, 2), distance=SAME_LINE / STRIP)
+    peaks, _ = find_peaks(ndimage.gaussian_filter1d(counts, 2), distance=SAME_LINE / STRIP)
 
     lines = []
     for place in start + (peaks + 0.5) * STRIP * size:

@@ -31,7 +31,7 @@ class AliasModule(ModuleType):
         full_name, places = f"{self.__name__}.{name}", places_for(self.__name__)
         installed = [place for place in places if not _lacks_extra(place, full_name)]
         if name == "__all__":  # for `from … import *`
-            return [one for place in installed for one in _names_in(place)]
+            return [name for place in installed for name in _names_in(place)]
         if name.startswith("__"):
             raise AttributeError(name)
         if is_old_module(full_name):

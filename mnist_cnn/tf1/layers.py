@@ -38,7 +38,7 @@ def l1_l2_regularizer(
 
 def apply_regularization(regularizer: Regularizer, weights_list: Any = None) -> tf.Tensor:
     weights = weights_list or tf.get_collection(tf.GraphKeys.WEIGHTS)
-    penalty = tf.add_n([regularizer(one) for one in weights])
+    penalty = tf.add_n([regularizer(tensor) for tensor in weights])
     tf.add_to_collection(tf.GraphKeys.REGULARIZATION_LOSSES, penalty)
     return penalty
 

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 
-SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+SIGNALS = [kind for kind in signal.Signals if kind.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 WINDOWS_CLOSE_EVENT = 2
 WINDOWS_PATIENCE = 5  # seconds, after which it ends the program
 _handlers: list[object] = []  # Windows keeps only a pointer, so Python must keep the function

@@ -55,7 +55,10 @@ def make_plan(choices: Choices, root: Path = Path("checkpoints")) -> Plan:
 
 
 def folder_for(choices: Choices, root: Path, is_saved: bool) -> Path:
-    """An experiment gets a folder of its own, such as activation-tanh_learning_rate-0.01."""
+    """An experiment gets a folder of its own, such as activation-tanh_learning_rate-0.01.
+
+    `is_saved` means that we are looking for an earlier run, and not starting one.
+    """
     words, network = [], choices.get("model", "lecture")
     if network != "lecture":
         words.append(network if network in NETWORKS else f"model-{Path(network).stem}")
@@ -69,8 +72,10 @@ def folder_for(choices: Choices, root: Path, is_saved: bool) -> Path:
     optimizer = {"optimizer": choices.get("optimizer", "adam")}
     recipe = make_recipe(choices.get("recipe", "full"), "digits", optimizer)
     usual = {"learning_rate": recipe.learning_rate, "batch_size": recipe.batch_size}
-    for name in sorted(set(choices) & {*LAYER_DEFAULTS, *asdict(recipe)} - {"steps"}):
-        if (value := choices[name]) != usual.get(name):
+    experimental = {*LAYER_DEFAULTS, *asdict(recipe)} - {"steps"}
+    for name in sorted(experimental & set(choices)):
+        value = choices[name]
+        if value != usual.get(name):
             text = as_text(value).lower().replace(",", "-")
             words.append(name if value is True else f"{name}-{text}")
     if not words and choices.get("recipe") == "plain":  # the baseline of the experiments
@@ -79,7 +84,9 @@ def folder_for(choices: Choices, root: Path, is_saved: bool) -> Path:
     if is_saved and not folder.exists():  # they may spell out its defaults
         folder = without_flags
     for_seed = folder_for_seed(folder, choices.get("seed", 0))
-    return folder if is_saved and not for_seed.exists() else for_seed
+    if is_saved and not for_seed.exists():
+        return folder
+    return for_seed
 
 
 def folder_for_seed(folder: Path, seed: int) -> Path:
@@ -108,13 +115,19 @@ def _new_plan(choices: Choices, folder: Path, root: Path) -> Plan:
     recipe = make_recipe(name, _kind_of(data), inherited | choices, len(data.train))
     record = replace(record, held_out=data.held_out, known_by=data.known_by)
     record = replace(record, recipe=name, settings=asdict(recipe))
-    for drawings in (data.train, data.own):  # data sets that came as arrays are not the user's
-        if data.digits and drawings and drawings.files is not None:
+    if data.digits:
+        record = _remembering_drawings(record, data)
+    return Plan(folder, data, recipe, record, DEFAULTS | choices, parent=parent)
+
+
+def _remembering_drawings(record: Record, data: Dataset) -> Record:
+    for drawings in (data.train, data.own):
+        if drawings and drawings.files is not None:  # what came as arrays is not the user's
             from mnist_cnn.handwriting.likeness import with_thumbnails  # SciPy loads slowly
 
             names = [drawings.classes[label] for label in drawings.labels]
             record = replace(record, taught=with_thumbnails(record.taught, names, drawings.images))
-    return Plan(folder, data, recipe, record, DEFAULTS | choices, parent=parent)
+    return record
 
 
 def _from_scratch(choices: Choices) -> tuple[Record, Dataset]:
@@ -145,14 +158,18 @@ def _from_scratch(choices: Choices) -> tuple[Record, Dataset]:
 
 
 def _kind_of(data: Dataset) -> str:
-    return "digits" if data.digits else "other" if data.train.files is None else "photos"
+    if data.digits:
+        return "digits"
+    return "other" if data.train.files is None else "photos"
 
 
 def _resumed_plan(choices: Choices, folder: Path) -> Plan:
     """The folder's unfinished run or, if it has none, the last one that was set aside."""
     places = list(finding.numbered(folder, "stopped-").values())
-    places += [] if finding.finished(folder) else [folder]
-    if not (saves := [prefix for place in places for prefix in finding.saves(place)]):
+    if not finding.finished(folder):
+        places.append(folder)
+    saves = [prefix for place in places for prefix in finding.saves(place)]
+    if not saves:
         raise InputError(f"{folder}: no unfinished run to resume")
     saved = finding.find_checkpoint(saves[-1])
     record = saved.record
@@ -165,8 +182,9 @@ def _resumed_plan(choices: Choices, folder: Path) -> Plan:
 
     record = record.with_paths_from(choices)
     data = all_data(record)
-    known, classes = set(record.known_by.split()), record.design.classes
-    if (known and known.isdisjoint(data.known_by.split())) or data.train.classes != classes:
+    known = set(record.known_by.split())
+    has_none_of_them = known and known.isdisjoint(data.known_by.split())
+    if has_none_of_them or data.train.classes != record.design.classes:
         raise InputError("these are not the pictures that this run was trained on; see `data`")
     record = replace(record, held_out=data.held_out)
     return Plan(folder, data, recipe, record, DEFAULTS | record.choices() | choices, saved)

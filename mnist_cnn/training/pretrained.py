@@ -41,7 +41,7 @@ def pretrained_weights(copy: str | None) -> dict[str, np.ndarray]:
         )
     from safetensors.numpy import load
 
-    theirs = load(_checked_content(Path(copy) if copy else _download()))
+    theirs = load(_checked_content(Path(copy) if copy else download()))
     layers = {"stem": ("conv_stem", "bn1"), "head": ("conv_head", "bn2")}
     blocks = {tuple(name.split(".")[1:3]) for name in theirs if name.startswith("blocks.")}
     for stage, block in blocks:  # they count from 0, and we from 1
@@ -80,7 +80,7 @@ def _checked_content(file: Path) -> bytes:
 
 
 @cache
-def _download() -> Path:
+def download() -> Path:
     """The library keeps the file, so only the first run needs the network."""
     import huggingface_hub as hub
 

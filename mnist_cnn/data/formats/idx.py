@@ -24,8 +24,9 @@ def read_idx(path: Path, dimensions: int) -> np.ndarray:
             if (magic := file.read(4)) != expected:
                 raise InputError(f"wrong magic number 0x{magic.hex()}, not 0x{expected.hex()}")
             shape = struct.unpack(f">{dimensions}I", file.read(4 * dimensions))
-            check_size(size := math.prod(shape))
-            content = file.read(size + 1)
+            size = math.prod(shape)
+            check_size(size)
+            content = file.read(size + 1)  # one more, to notice a file that is too long
         except (EOFError, struct.error, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"cut off or damaged ({error})") from error
         if len(content) != size:

@@ -1,4 +1,8 @@
-"""From clean ink to what a camera or a scanner sees. Pictures are [height, width], from 0 to 1."""
+"""From clean ink to what a camera or a scanner sees. Pictures are [height, width], from 0 to 1.
+
+The many numbers here are the chances and the ranges of random choices. None of them is exact:
+together they only have to cover what real paper and real cameras do.
+"""
 
 import io
 
@@ -8,51 +12,79 @@ from PIL import Image, ImageDraw, ImageFilter
 from mnist_cnn.finder.texts import Dice
 
 Shape = tuple[int, ...]
-FAINTEST = 0.1
+FAINTEST = 0.1  # contrast
 
 
 def photograph(ink: np.ndarray, lines: np.ndarray, size: float, dice: Dice) -> np.ndarray:
-    """`size` is the writing's, in pixels: blur that large digits survive would wipe out small."""
-    shape, contrast = ink.shape, dice.pick([dice.spread(0.12, 1), *dice.rng.uniform(0.55, 1, 2)])
-    if ink.any():  # a thin pen is pale already, and what cannot be seen must not be a target
-        contrast = min(max(contrast, FAINTEST / np.quantile(ink[ink > 0.1 * ink.max()], 0.7)), 1)
+    """The ink and the printed lines, on paper. `size` is the writing's, in pixels."""
+    contrast = _any_contrast(ink, dice)
     if dice.chance(0.35):  # a pen that skips, or a pencil
-        fading = noise(shape, dice.spread(1.2, 20), dice) * dice.between(0.05, 0.4)
+        fading = noise(ink.shape, dice.spread(1.2, 20), dice) * dice.between(0.05, 0.4)
         ink = ink * (0.95 + fading).clip(0.15, 1)
-    marks = np.maximum(ink, lines * dice.pick([dice.spread(0.2, 1.5), 1])).clip(0, 1)
-    if dice.chance(0.18):
-        marks = np.maximum(marks, specks(shape, size, dice) * dice.between(0.2, 1))
-    if dice.chance(0.22):  # ruled or squared paper
-        ruled = ruling(shape, size, dice) * dice.spread(0.1, 1)
-        marks = np.maximum(marks, ruled * ink.max(initial=0.4))
-    if dice.chance(0.09):  # a cheque
-        marks = 1 - (1 - marks) * (1 - pattern(shape, dice) * dice.between(0.12, 0.5) * ink.max())
-    if dice.chance(0.12):
-        marks = np.maximum(marks, from_behind(ink, dice))
 
-    if dice.chance(0.04) and size > 14 and np.mean(ink > 0.5) > 0.4 * np.mean(ink > 0.1):
-        marks = (marks > 0.4).astype(np.float32)  # black and white, with no greys
-    grey = 1 - contrast * marks
-    if is_chalk := dice.chance(0.2):
+    grey = 1 - contrast * _all_marks(ink, lines, size, dice)
+    is_chalk = dice.chance(0.2)
+    if is_chalk:
         grey = 1 - grey + dice.between(0, 0.9) * (1 - contrast)
     if dice.chance(0.25) and size > 9:  # a small picture that was enlarged
         grey = low_resolution(grey, min(1, dice.between(7, 20) / size), dice)
     if dice.chance(0.3):  # a drawing or a clean scan
         return grey.astype(np.float32)
 
-    grey = grey * lighting(shape, dice)
+    # Texture and grain are scaled to the ink, and blur to the size, so that neither wipes it out.
+    grey = grey * lighting(ink.shape, dice)
     if dice.chance(0.35 if ink.any() and size < 60 else 0.8):
-        paper = texture(shape, dice) * dice.spread(0.01, 0.09)
+        paper = texture(ink.shape, dice) * dice.spread(0.01, 0.09)
         grey = grey + paper * contrast * ink.max(initial=0.6)
     if dice.chance(0.4):
         grey = blur(grey, dice.between(0.3, 1) * min(size / 22, 1.5))
-    grain = contrast * ink.max(initial=0.3) * dice.spread(0.004, 0.08) * (0.5 if is_chalk else 1)
-    grey = grey + grain * noise(shape, dice.pick([1, 1, 1.5, 2.5]), dice)
+    grain = contrast * ink.max(initial=0.3) * dice.spread(0.004, 0.08)
+    if is_chalk:
+        grain /= 2
+    grey = grey + grain * noise(ink.shape, dice.pick([1, 1, 1.5, 2.5]), dice)
+    return _as_a_phone_saves_it(grey, contrast, dice)
+
+
+def _any_contrast(ink: np.ndarray, dice: Dice) -> float:
+    """A thin pen is pale already, and what cannot be seen must not be a target."""
+    contrast = dice.pick([dice.spread(0.12, 1), *dice.rng.uniform(0.55, 1, 2)])
+    if not ink.any():
+        return contrast
+    strokes = ink[ink > 0.1 * ink.max()]
+    least = FAINTEST / np.quantile(strokes, 0.7)
+    return min(max(contrast, least), 1)
+
+
+def _all_marks(ink: np.ndarray, lines: np.ndarray, size: float, dice: Dice) -> np.ndarray:
+    """The ink, with whatever else is dark on the paper."""
+    shape = ink.shape
+    lines = lines * dice.pick([dice.spread(0.2, 1.5), 1])
+    marks = np.maximum(ink, lines).clip(0, 1)
+    if dice.chance(0.18):
+        marks = np.maximum(marks, specks(shape, size, dice) * dice.between(0.2, 1))
+    if dice.chance(0.22):  # ruled or squared paper
+        ruled = ruling(shape, size, dice) * dice.spread(0.1, 1)
+        marks = np.maximum(marks, ruled * ink.max(initial=0.4))
+    if dice.chance(0.09):  # a cheque
+        background = pattern(shape, dice) * dice.between(0.12, 0.5) * ink.max()
+        marks = 1 - (1 - marks) * (1 - background)
+    if dice.chance(0.12):
+        marks = np.maximum(marks, from_behind(ink, dice))
+
+    is_bold = size > 14 and np.mean(ink > 0.5) > 0.4 * np.mean(ink > 0.1)
+    if dice.chance(0.04) and is_bold:  # black and white, with no greys
+        marks = (marks > 0.4).astype(np.float32)
+    return marks
+
+
+def _as_a_phone_saves_it(grey: np.ndarray, contrast: float, dice: Dice) -> np.ndarray:
     picture = as_image(grey)
-    if dice.chance(0.15):
+    if dice.chance(0.15):  # sharpened
         picture = picture.filter(ImageFilter.UnsharpMask(dice.between(1, 3), 120, 0))
     if dice.chance(0.3):
-        picture.save(file := io.BytesIO(), "JPEG", quality=dice.whole(40 - int(20 * contrast), 95))
+        file = io.BytesIO()
+        worst_quality = 40 - int(20 * contrast)
+        picture.save(file, "JPEG", quality=dice.whole(worst_quality, 95))
         picture = Image.open(file)
     return as_levels(picture)
 
@@ -94,8 +126,12 @@ def texture(shape: Shape, dice: Dice) -> np.ndarray:
     hills += dice.between(0, 0.6) * noise(hills.shape, grain / 2, dice)
     square = Image.fromarray(hills).resize((side, side))
     turned = square.rotate(dice.between(0, 360), Image.Resampling.BILINEAR)
-    hills = np.asarray(turned)[side // 6 :, side // 6 :][: shape[0], : shape[1]]
-    ridges = np.exp(-dice.spread(2, 20) * hills**2) * (noise(shape, 25, dice) + 0.3).clip(0, 1.5)
+    height, width = shape
+    margin = side // 6  # turning leaves the corners empty
+    hills = np.asarray(turned)[margin : margin + height, margin : margin + width]
+
+    ridges = np.exp(-dice.spread(2, 20) * hills**2)
+    ridges *= (noise(shape, 25, dice) + 0.3).clip(0, 1.5)  # only in patches
     lit_from_above = (hills - np.roll(hills, 1, axis=0)) * grain / 2
     spots = 2 * (abs(hills) - 1).clip(0)
     return dice.pick([-1, 1]) * dice.pick([0.6 * hills, 1.5 * ridges, lit_from_above, spots])
@@ -106,13 +142,17 @@ def desk(shape: Shape, dice: Dice) -> np.ndarray:
     height, width = shape
     stretched = noise((height, width // dice.pick([1, 1, 8])), dice.spread(1, 20), dice)
     grain = np.asarray(Image.fromarray(stretched).resize((width, height)))
-    return dice.pick([0, 1, *dice.rng.random(4) ** 2]) + dice.pick([0, 0.01, 0.03, 0.1]) * grain
+    brightness = dice.pick([0, 1, *dice.rng.random(4) ** 2])
+    return brightness + dice.pick([0, 0.01, 0.03, 0.1]) * grain
 
 
 def ruling(shape: Shape, size: float, dice: Dice) -> np.ndarray:
-    spacing, width = max(5, size * dice.spread(0.4, 3)), dice.spread(0.5, 2) * min(1, size / 20)
-    angle, marks = dice.normal(0.08), np.zeros(shape, np.float32)
-    for turn in (0, np.pi / 2)[: dice.pick([1, 1, 2])]:
+    """The lines of an exercise book: one way or both ways, and sometimes dotted."""
+    spacing = max(5, size * dice.spread(0.4, 3))
+    width = dice.spread(0.5, 2) * min(1, size / 20)
+    angle = dice.normal(0.08)
+    marks = np.zeros(shape, np.float32)
+    for turn in dice.pick([[0], [0], [0, np.pi / 2]]):
         distance = abs(from_a_line(shape, dice, angle + turn) % spacing - spacing / 2)
         marks = np.maximum(marks, (width / 2 + 0.5 - distance).clip(0, 1))
     return marks * (noise(shape, 2, dice) > 0) if dice.chance(0.1) else marks

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.measure import machine
 
-PARTS = ("commands", "reading", "loading", "pad", "training")
+PARTS = ("commands", "reading", "loading", "pad", "training", "photos")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", default=PARTS, help=f"some of: {', '.join(PARTS)}")

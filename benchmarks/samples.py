@@ -1,5 +1,6 @@
 """Inputs for the benchmarks, made from MNIST's digits."""
 
+import io
 from functools import cache
 from pathlib import Path
 
@@ -40,6 +41,19 @@ def page(file: Path, rows: int, columns: int, size: tuple[int, int] = (4000, 300
     grain = np.random.default_rng(0).integers(0, 9, (size[1], size[0], 1), np.uint8)
     Image.fromarray((np.asarray(sheet) * light).astype(np.uint8) + grain).save(file, quality=90)
     return file
+
+
+def photos(folder: Path, count: int, size: tuple[int, int]) -> Path:
+    """Six classes of coloured clouds. To save time, each class has only one picture's pixels."""
+    for label in range(6):
+        clouds = np.random.default_rng(label).integers(0, 256, (24, 32, 3), np.uint8)
+        content = io.BytesIO()
+        Image.fromarray(clouds).resize(size).save(content, "JPEG")
+        (folder / str(label)).mkdir(parents=True)
+        for number in range(count // 6):
+            no_twin = content.getvalue() + str(number).encode()  # a JPEG ignores what follows it
+            (folder / str(label) / f"{number}.jpg").write_bytes(no_twin)
+    return folder
 
 
 def table(file: Path, rows: int, labelled: bool = True) -> Path:

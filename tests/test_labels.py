@@ -89,7 +89,7 @@ def test_pictures_without_a_label_are_left_out_with_a_note(tmp_path):
     lay_out(tmp_path, picture="IMG_{at}.png", row="IMG_{at}.png,{name}")
     for at in range(20):
         save(tmp_path / f"DSC_{at}.png", "bird")
-    assert "20" in " ".join(assert_all_right(tmp_path).notes)
+    assert "DSC_0.png: not in the column 'label'" in assert_all_right(tmp_path).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_two_readings_are_refused_and_both_are_named(tmp_path, layout, cause):
 
 def test_a_file_in_gbk_gets_the_cure(tmp_path):
     file = lay_out(tmp_path) / "labels.csv"
-    file.write_bytes(file.read_text(encoding="utf-8").replace("cat", "猫").encode("gbk"))
+    file.write_bytes(file.read_text(encoding="utf-8").replace("dog", "狗").encode("gbk"))
     with pytest.raises(InputError, match="CSV UTF-8"):
         load_data(str(tmp_path))
 

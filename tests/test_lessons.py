@@ -27,12 +27,15 @@ def name(path):
 
 ENGLISH = sorted(LESSONS.glob("[0-9]*.md"))
 ONE_QUICK = [
-    pytest.param(one, marks=[] if "7" in one.name else pytest.mark.slow) for one in ENGLISH
+    pytest.param(file, marks=[] if "7" in file.name else pytest.mark.slow) for file in ENGLISH
 ]
+COLAB = "tensorflow==2.19.0 numpy==2.0.2 pillow==11.3.0 absl-py==1.4.0 matplotlib==3.10.0 ipykernel"
 
 
 @pytest.mark.parametrize("lesson", ONE_QUICK, ids=name)
-def test_lesson_prints_and_draws_what_it_shows(lesson, tmp_path):
+def test_lesson_prints_and_draws_what_it_shows(lesson, tmp_path, request):
+    if lesson.name.startswith("9"):
+        request.getfixturevalue("weights")
     copy = shutil.copytree(LESSONS, tmp_path / "lessons")  # away from the user's own model
     command = [sys.executable, ROOT / "tests/lesson_runner.py", copy / lesson.name]
     result = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=False)
@@ -61,33 +64,59 @@ def test_a_shared_address_has_no_credentials(remote, source):
 
 
 @pytest.mark.slow
-def test_shared_notebooks_install_the_project_and_run_outside_it(tmp_path, monkeypatch):
-    """The fresh environment borrows our TensorFlow, to spare a large download."""
+def test_shared_notebooks_run_with_colabs_versions_and_change_none_of_them(tmp_path, monkeypatch):
     import nbclient
 
     needs((ROOT / ".git").exists(), "a git checkout")
+    needs(sys.version_info < (3, 13), "Python 3.12 or older, as Colab has")
     share = [sys.executable, ROOT / "scripts/notebooks.py", f"--share={tmp_path}"]
     subprocess.run([*share, f"--source={ROOT.as_uri()}"], check=True)
-    venv.create(fresh := tmp_path / "fresh")
+    venv.create(fresh := tmp_path / "fresh", with_pip=True)
     paths = sysconfig.get_paths("venv", {"base": fresh, "platbase": fresh})
-    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"), "utf-8")
-    start = [shutil.which("python", path=paths["scripts"]), "-m", "ipykernel", "-f"]
+    pip = [shutil.which("python", path=paths["scripts"]), "-m", "pip"]
+    install = subprocess.run(
+        [*pip, "install", "--quiet", "--no-compile", *COLAB.split()], check=False
+    )
+    needs(install.returncode == 0, "the network, to install Colab's versions")
+    before = subprocess.check_output([*pip, "freeze"]).splitlines()
+    start = [pip[0], "-m", "ipykernel", "-f"]
     (kernel := tmp_path / "kernels/fresh").mkdir(parents=True)
     spec = {"argv": [*start, "{connection_file}"], "display_name": "fresh", "language": "python"}
     (kernel / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
     monkeypatch.delenv("PYTHONPATH", raising=False)
 
-    for file in ("7-your-handwriting", "zh-CN/3-relu-and-pooling"):
+    monkeypatch.delenv("TF_CPP_MIN_LOG_LEVEL", raising=False)
+
+    verdicts = {
+        "7-your-handwriting": ("Not yet", "Correct!"),
+        "zh-CN/2-convolution": ("还", "正确"),
+    }
+    for file, (when_blank, when_solved) in verdicts.items():
         notebook = jupytext.read(tmp_path / f"{file}.ipynb")
-        (solution,) = LESSONS.glob(f"solutions/ex{Path(file).name[0]}_*.py")
+        exercise = next(cell for cell in notebook.cells if "def my_" in cell.source)
+        solution = min(LESSONS.glob(f"solutions/ex{Path(file).name[0]}_*.py"))
         answer = solution.read_text(encoding="utf-8").partition("if __name__")[0]
-        check = notebook.cells[-1].source.splitlines()[-1]
-        notebook.cells.append(new_code_cell(f"{answer}\n{check}"))
+        check = exercise.source.splitlines()[-1]
+        notebook.cells.insert(0, new_code_cell("import PIL.Image"))  # as Colab does
+        notebook.cells.append(new_code_cell(f"{answer.replace('def ', 'def my_')}\n{check}"))
         nbclient.execute(notebook, cwd=str(tmp_path), kernel_name="fresh")
-        blank, solved = (cell.outputs[-1].text for cell in notebook.cells[-2:])
-        assert (blank[:7], solved) == ("Not yet", "Correct!\n")
+        assert exercise.outputs[-1].text.startswith(when_blank)
+        assert notebook.cells[-1].outputs[-1].text.startswith(when_solved)
+        outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+        assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert Path(paths["purelib"], "mnist_cnn/finder/weights.npz").exists()
+    assert set(before) < set(subprocess.check_output([*pip, "freeze"]).splitlines())
+
+
+def test_shared_notebooks_name_nothing_that_their_user_lacks(tmp_path):
+    runpy.run_path(str(ROOT / "scripts/notebooks.py"))["write_notebooks"](LESSONS, tmp_path, "x")
+    for file in tmp_path.rglob("*.ipynb"):
+        cells = [cell.source for cell in jupytext.read(file).cells]
+        assert not re.search(r"exercises/ex|python scripts/(?!draw|lecture)", "".join(cells))
+        exercises = [cell for cell in cells if "\ncheck(" in cell]
+        assert all("def my_" in cell for cell in exercises)
+        assert all(cell.isascii() != ("zh-CN" in file.parts) for cell in exercises)
 
 
 def test_stale_output_is_noticed():

@@ -283,7 +283,8 @@ def test_each_view_fits(page, shipped, size):
     row, column, number = np.unravel_index(maps[..., :8].argmax(), (28, 28, 8))
     sheet = page.locator("#layers canvas").first
     scale = sheet.bounding_box()["width"] / int(sheet.get_attribute("width"))
-    sheet.hover(position={"x": (29 * number + column + 0.5) * scale, "y": (row + 0.5) * scale})
+    point_at = sheet.tap if size == "phone" else sheet.hover
+    point_at(position={"x": (29 * number + column + 0.5) * scale, "y": (row + 0.5) * scale})
     expect(page.locator("#patch caption")).to_have_text(f"Patch at row {row}, column {column}")
     for part in ("#patch", "#sum"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)

@@ -34,7 +34,7 @@ def shape(name, rng):
     picture = Image.new("RGB", (96, 96), paper)
     place = (*rng.uniform(38, 58, 2), rng.uniform(22, 34))
     ImageDraw.Draw(picture).regular_polygon(place, CORNERS[name], rng.uniform(0, 360), ink)
-    return picture
+    return picture.resize((224, 224))
 
 
 def other_things(count):

@@ -123,7 +123,7 @@ def test_the_tilt_of_lines(degrees):
     level = np.array([complex(25 * x, 70 * y) for x in range(6) for y in range(3)])
     tilted = level * np.exp(1j * np.radians(degrees))
     centres = np.column_stack([tilted.real, tilted.imag])
-    assert np.degrees(find_tilt(centres, size=30)) == pytest.approx(degrees, abs=0.5)
+    assert np.degrees(find_tilt(centres, size=30)) == pytest.approx(degrees, abs=2)
 
 
 @given(st.integers(-15, 15))

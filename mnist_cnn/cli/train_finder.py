@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import numpy as np
+
 from mnist_cnn.cli.console import Console, note
 from mnist_cnn.cli.progress import show_progress
 from mnist_cnn.cli.startup import import_tensorflow
@@ -109,5 +111,5 @@ def _digits_in(source: Path) -> Examples:
     top_rows = examples.images[:, 0]
     if top_rows.mean() > 127:
         raise InputError(f"{source}: the digits must be light on dark")
-    has_ink = examples.images.any(axis=(1, 2, 3))
-    return examples.take(has_ink)
+    with_ink = np.flatnonzero(examples.images.any(axis=(1, 2, 3)))
+    return examples.take(with_ink)

@@ -89,7 +89,7 @@ def _readers(marks: Marks, characters: list[Character]) -> dict[int, Character]:
         is_covered = np.asarray(ink)[max(-top, 0) :, max(-left, 0) :]
         is_covered = is_covered[: len(numbers), : len(numbers.T)]
         covered_areas = np.bincount(numbers[is_covered], minlength=len(areas))
-        for number in np.flatnonzero(covered_areas >= COVERED * areas):
+        for number in np.flatnonzero(covered_areas >= COVERED * areas).tolist():
             readers[number] = character  # signs come last, so a dot that both cover is the sign's
     return readers
 

@@ -71,7 +71,8 @@ def without_clutter(
     found: list[Character], is_plain: bool
 ) -> tuple[list[Character], list[Character]]:
     """The characters to read, and those to doubt. The rest are dropped."""
-    characters, unread = [], []
+    characters: list[Character] = []
+    unread: list[Character] = []
     for character, share in zip(found, prominence(found), strict=True):
         if share >= WORTH_READING:
             is_read = character.is_likely

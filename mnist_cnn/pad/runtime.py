@@ -51,7 +51,7 @@ def runtime_files() -> dict[str, bytes]:
 def runtime_notices() -> str:
     """For the software inside it. The npm package lacks them, but the Python package has them."""
     notices = distribution("onnxruntime").locate_file("onnxruntime/ThirdPartyNotices.txt")
-    return notices.read_text(encoding="utf-8")
+    return Path(str(notices)).read_text(encoding="utf-8")
 
 
 def _download() -> bytes:

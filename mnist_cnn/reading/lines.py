@@ -62,7 +62,8 @@ def _with_sizes_joined(chains: list[Line]) -> list[Line]:
     for large in np.argsort(sizes):
         is_level = abs(middles - middles[large]) < BESIDE * sizes[large]
         is_smaller = sizes < sizes[large]
-        beside = [small for small in np.flatnonzero(is_level & is_smaller) if small in lines]
+        candidates = np.flatnonzero(is_level & is_smaller).tolist()
+        beside = [small for small in candidates if small in lines]
         if beside and np.ptp(middles[beside]) < sizes[beside].max() / 2:  # they are one line
             for small in beside:
                 lines[large] = lines[large] + lines.pop(small)

@@ -57,7 +57,8 @@ def lay_out(found: Findings, classes: tuple[str, ...]) -> Page:
     unread = moved(found.unread, straightened(centres_of(found.unread)))
 
     model_reads_letters = any(len(name) == 1 and name.isalpha() for name in classes)
-    lines, roles = [], {}
+    lines = []
+    roles: dict[Character, Role] = {}
     for line in find_lines(characters):
         roles |= find_roles(line, model_reads_letters)
         lines.append([character for character in line if roles[character] in SHOWN])

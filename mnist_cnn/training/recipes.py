@@ -99,7 +99,7 @@ RECIPES = {
 }
 EPOCHS = {"quick": (100, 1000), "full": (300, 20_000)}  # times each photo is seen; the most steps
 # These two follow the gradient as it is, so they need far higher rates than Adam and Muon do.
-PLAIN_RATES = {"sgd": 0.2, "momentum": 0.03}
+PLAIN_RATES = {"sgd": 0.2, "momentum": 0.05}
 
 
 def make_recipe(name: str, kind: str, choices: Choices, pictures: int = 0) -> Recipe:

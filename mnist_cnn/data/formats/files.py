@@ -21,7 +21,7 @@ def files_in(folder: Path) -> list[Path]:
 
 def files_below(folder: Path) -> list[Path]:
     """Those in its subfolders too."""
-    files = []
+    files: list[Path] = []
     for entry in _entries(folder):
         path = folder / entry.name
         files += files_below(path) if entry.is_dir() else [path]

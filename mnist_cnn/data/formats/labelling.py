@@ -100,7 +100,7 @@ def label_files_for(folder: Path) -> list[Path]:
 
 
 def _from_subfolders(folder: Path) -> Labels:
-    labels = {}
+    labels: dict[Path, str] = {}
     for subfolder in subfolders(folder):
         files = files_below(subfolder)
         if not files:

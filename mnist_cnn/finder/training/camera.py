@@ -152,7 +152,8 @@ def ruling(shape: Shape, size: float, dice: Dice) -> np.ndarray:
     width = dice.spread(0.5, 2) * min(1, size / 20)
     angle = dice.normal(0.08)
     marks = np.zeros(shape, np.float32)
-    for turn in dice.pick([[0], [0], [0, np.pi / 2]]):
+    for way in range(dice.pick([1, 1, 2])):
+        turn = way * np.pi / 2
         distance = abs(from_a_line(shape, dice, angle + turn) % spacing - spacing / 2)
         marks = np.maximum(marks, (width / 2 + 0.5 - distance).clip(0, 1))
     return marks * (noise(shape, 2, dice) > 0) if dice.chance(0.1) else marks

@@ -138,7 +138,7 @@ def _distance_to_skeleton(
     """For each pixel of the window, how far off the nearest point of the glyph's skeleton is."""
     glyph_middle = np.array(levels.shape[::-1]) / 2
     skeleton = np.argwhere(levels == 0)[:, ::-1] + 0.5 - glyph_middle  # [points, 2], as x and y
-    x, y = np.float32(skeleton @ forward.T + centre - 0.5).T
+    x, y = (skeleton @ forward.T + centre - 0.5).astype(np.float32).T
     rows, columns = np.ogrid[window]
     distances = np.hypot(columns[..., None] - x, rows[..., None] - y)  # [height, width, points]
     return distances.min(axis=2)

@@ -156,7 +156,7 @@ def draw_shape(shape: str, dice: Dice) -> np.ndarray:
     strays = dice.rng.normal(0, tremble, (10, 10, 2))
     strokes = []
     for stroke in shape.split(","):
-        points = np.array([[int(column), int(row)] for column, row in stroke.split()])
+        points = np.array([[int(point[0]), int(point[1])] for point in stroke.split()])
         columns, rows = points.T
         strokes.append((points + strays[columns, rows]) * [width, 1])
     return _draw(strokes, dice)

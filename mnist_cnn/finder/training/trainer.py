@@ -68,8 +68,7 @@ class FinderTrainer:
         for step, batch in enumerate(prefetched(batches), start=first):
             rate = rate_at(step, total, top_rate, WARM_UP)
             feed_dict = {self.inputs[name]: values for name, values in batch.items()}
-            feed_dict[self.rate] = rate
-            _, loss = self.session.run([self.train_step, self.loss], feed_dict)
+            _, loss = self.session.run([self.train_step, self.loss], feed_dict | {self.rate: rate})
             if time.monotonic() - saved_at >= save_every:
                 self.save()
                 saved_at = time.monotonic()

@@ -63,8 +63,9 @@ function makeSheets(titles) {
     lastPlace = place;
     const scale = canvas.width / canvas.clientWidth;
     pointAt(Math.floor(event.offsetX * scale), Math.floor(event.offsetY * scale));
-    if (getComputedStyle(cell).position === "static") cell.scrollIntoView({ block: "nearest" }); // on a phone
   };
+  // On a phone the sum lies below the maps. Scrolling any sooner would move them under the finger.
+  canvas.onclick = () => getComputedStyle(cell).position === "static" && cell.scrollIntoView({ block: "nearest" });
   canvas.onkeydown = (event) => {
     if (!(event.key in ARROWS)) return;
     event.preventDefault();

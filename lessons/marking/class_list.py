@@ -44,9 +44,11 @@ def read_class_list(file: Path) -> list[Student]:
     students = []
     for row in rows:
         name = " ".join(_filled(row, name_columns))
-        numbers = tuple(_filled(row, number_columns))
+        numbers = tuple(cell.removesuffix(".0") for cell in _filled(row, number_columns))  # pandas
         if name or numbers:
             students.append(Student(name, numbers, reader.line_num))
+    if not students:
+        raise InputError("it has a header, but no students")
     return students
 
 

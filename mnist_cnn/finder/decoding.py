@@ -89,7 +89,8 @@ def _stray_ink(maps: Maps, owners: np.ndarray, view: View) -> list[Character]:
     is_stray = (maps.ink > MAYBE_INK) & (owners == 0)
     if np.count_nonzero(is_stray) < LEAST_STRAY_INK:
         return []
-    patches, _ = ndimage.label(is_stray, TOUCHING)
+    is_ruled = (maps.rules > MAYBE_INK).repeat(STRIDE, axis=0).repeat(STRIDE, axis=1)
+    patches, _ = ndimage.label(is_stray & ~is_ruled, TOUCHING)
     characters = []
     for number, window in enumerate(ndimage.find_objects(patches), start=1):
         ink = patches[window] == number

@@ -75,7 +75,7 @@ def _spans(page: Page, row: int, fan: Fan, size: float) -> list[Span]:
         width = max(character.width, NARROWEST_DIGIT * character.size)
         left, right = middle - width / 2, middle + width / 2
         is_word = page.roles[character] == Role.WORD
-        if is_divided or left - spans[-1].right > NEW_CELL * size:
+        if is_divided or left - spans[-1].right > NEW_CELL * max(size, character.size):
             spans.append(Span(row, left, right, [character], is_word))
         else:
             last = spans.pop()

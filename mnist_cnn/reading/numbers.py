@@ -43,12 +43,12 @@ def read_line(
 
 def _gaps_in(run: Line, page: Page, are_words: bool, is_cell: bool) -> list[Gap]:
     if are_words:
-        are_apart = find_dividers(run, page.dividers)
-    elif is_cell:  # its digits may be spread out, but it is one number
+        are_divided = find_dividers(run, page.dividers)
+        return [Gap.SPACE if is_divided else Gap.NONE for is_divided in are_divided]
+    if is_cell:  # its digits may be spread out, but it should be one number
         are_apart = [right.x - left.x > WIDEST_STEP * left.size for left, right in pairwise(run)]
-    else:
-        return find_gaps(run, page.dividers)
-    return [Gap.SPACE if is_apart else Gap.NONE for is_apart in are_apart]
+        return [Gap.PERHAPS_SPACE if is_apart else Gap.NONE for is_apart in are_apart]
+    return find_gaps(run, page.dividers)
 
 
 def _split(run: Line, gaps: list[Gap]) -> list[Line]:

@@ -51,16 +51,25 @@ def with_blank_rows(page: Page) -> dict[float, Line]:
     written_at = np.array([character.x for character in characters])
     rules = find_ruled_lines(xs, ys, written_at, size_of(characters))
 
-    written_heights, blank_bands = [], []
+    written, blank = [], []
     for top, bottom in pairwise(rules):
-        if any(top < middle < bottom for middle in rows):
-            written_heights.append(bottom - top)
-        else:
-            blank_bands.append((top, bottom))
-    if len(written_heights) > len(rows) / 2:  # or else the ruling is not what parts the rows
-        lowest, highest = np.median(written_heights) * np.array(BLANK_ROW)
-        for top, bottom in blank_bands:
-            has_rows_below = bottom < middle_of(page.lines[-1])
-            if has_rows_below and lowest < bottom - top < highest:
-                rows[(top + bottom) / 2] = []
+        has_writing = any(top < middle < bottom for middle in rows)
+        (written if has_writing else blank).append((top, bottom))
+    if len(written) <= len(rows) / 2:  # the ruling is not what parts the rows
+        return dict(sorted(rows.items()))
+
+    usual_height = np.median([bottom - top for top, bottom in written])
+    usual_dividers = np.median([_dividers_in(page, *band) for band in written])
+    for top, bottom in blank:
+        has_rows_below = bottom < middle_of(page.lines[-1])
+        is_as_high = BLANK_ROW[0] < (bottom - top) / usual_height < BLANK_ROW[1]
+        has_cells = _dividers_in(page, top, bottom) >= usual_dividers / 4  # or it parts two tables
+        if has_rows_below and is_as_high and has_cells:
+            rows[(top + bottom) / 2] = []
     return dict(sorted(rows.items()))
+
+
+def _dividers_in(page: Page, top: float, bottom: float) -> int:
+    """How many points of the lines that run down are in the middle third of this band."""
+    from_the_middle = abs(page.dividers[:, 1] - (top + bottom) / 2)
+    return int(np.sum(from_the_middle < (bottom - top) / 6))

@@ -140,7 +140,7 @@ def test_it_learns_centres_and_labels_again_once_it_has_lost_them(glyphs, tmp_pa
     monkeypatch.setattr(trainer, "BATCH", 50_000)
     training = trainer.FinderTrainer(glyphs, 0, tmp_path, is_trained=True)
     training.start_from(tmp_path / "weights.npz")
-    list(training.steps(150, top_rate=0.003, save_every=600))
+    list(training.steps(220, top_rate=0.003, save_every=600))
     training.save()
     assert min(digits_found(tmp_path / "weights.npz", glyphs)) > 0.5
 

@@ -70,7 +70,7 @@ def test_kinds_of_picture(shipped, kind):
 def test_a_1_drawn_with_the_line_tool(shipped, pen):
     result = shipped.predict(draw("1", 100, pen, paths={"1": ["30,0 30,100"]}))
     assert result.text == "1"
-    assert result.sure or pen < 0.05  # a thin straight line may be the side of a box
+    assert result.sure
 
 
 def test_specks_change_no_digit_but_may_be_points(shipped):

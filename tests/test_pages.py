@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from conftest import ROOT
-from drawing import draw, placed
+from drawing import PATHS, draw, placed
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 from scenes import SCENES, beside, stacked, variations
@@ -14,18 +14,24 @@ from mnist_cnn.reading import answers
 from mnist_cnn.reading.scoring import NO_ANSWER, aligned, like_label
 
 COUNT = 8
-FEWEST_RIGHT = {"touching": 6, "grid": 6}
-FEWEST_SURE = {"label": 0, "grid": 2, "date": 3}  # words are never sure
+FEWEST_RIGHT = {"grid": 6, "slanted_page": 6}  # each has some twenty digits
+FEWEST_SURE = {"label": 0, "grid": 3}  # words are never sure
 
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_scene(shipped, mnist, scene):
     pictures, texts = zip(*variations(scene, mnist.train, COUNT), strict=True)
-    results = list(zip(shipped.predict_many(pictures), texts, strict=True))
-    sure = [(text, result.text) for result, text in results if getattr(result, "sure", False)]
+    results = list(shipped.predict_many(pictures))
+    # A comma is as good as a point.
+    texts = [text and text.replace(",", ".") for text in texts]
+    readings = [getattr(result, "text", "").replace(",", ".") for result in results]
+    pairs = list(zip(texts, readings, strict=True))
+    sure = [
+        pair for pair, result in zip(pairs, results, strict=True) if getattr(result, "sure", False)
+    ]
     assert [pair for pair in sure if pair[0] != pair[1]] == []
     if texts[0]:  # or else it is no number, and must only be doubted
-        wrong = [(text, result.text) for result, text in results if result.text != text]
+        wrong = [pair for pair in pairs if pair[0] != pair[1]]
         assert COUNT - len(wrong) >= FEWEST_RIGHT.get(scene, 7), wrong
         assert len(sure) >= FEWEST_SURE.get(scene, 4)
 
@@ -158,3 +164,8 @@ def test_characters_with_dots_are_never_sure(shipped, text):
     for picture in (printed(text), beside(draw("8", 100), printed(text), draw("2", 100))):
         (result,) = shipped.predict_many([picture])
         assert isinstance(result, InputError) or not result.sure
+
+
+def test_a_long_comma_is_a_comma(shipped):
+    picture = draw("6,7", 80, gap=0, paths=PATHS | {",": ["36,85 24,125"]})
+    assert shipped.predict(picture).text == "6,7"

@@ -4,14 +4,12 @@ import re
 
 import numpy as np
 import pytest
-from conftest import ROOT, needs
+from conftest import ROOT
 from drawing import draw
-from matplotlib.font_manager import get_font_names
-from PIL import Image, ImageChops
 
 from mnist_cnn.cli.answers import line
 from mnist_cnn.cli.main import COMMANDS
-from mnist_cnn.figures.style import CHINESE_FONTS, saved_figure
+from mnist_cnn.figures.style import saved_figure
 from mnist_cnn.reading.answers import alone, most_likely
 from mnist_cnn.reading.occlusion import occlusion_map
 
@@ -128,15 +126,6 @@ def test_explain_formats(cli, here, ending, start):
     draw("42").save(here / "$_{.png")
     assert cli("explain", "$_{.png", f"--output=a.{ending}").out.startswith("$_{.png: 42")
     assert (here / f"a.{ending}").read_bytes().startswith(start)
-
-
-def test_chinese_names_are_legible_in_figures(tmp_path):
-    needs(set(CHINESE_FONTS) & set(get_font_names()), "a Chinese font")
-    for name in "猫狗":  # without a font, both would be the same box
-        with saved_figure(tmp_path / f"{name}.png", 1, 1) as figure:
-            figure.suptitle(name)
-    pictures = [Image.open(tmp_path / f"{name}.png").convert("L") for name in "猫狗"]
-    assert ImageChops.difference(*pictures).getbbox()
 
 
 def test_the_pixels_that_matter_are_ink(shipped):

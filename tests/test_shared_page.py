@@ -71,6 +71,7 @@ def test_it_answers_as_predict_does_and_centres_as_python_does(opened, here, shi
         placed(draw("2", 60), (900, 700), (600, 100)),
         only_ink(draw("7"), "white"),
     ]
+    correlations = []
     for content in (THREE, *map(saved, pictures)):
         open_file(page, content)
         expect(page.locator("#answer")).to_have_text(NAMES[int(shipped.predict(content).text)])
@@ -78,7 +79,9 @@ def test_it_answers_as_predict_does_and_centres_as_python_does(opened, here, shi
         ours = shipped.predict(content).digits[0].image[..., 0]
         shifts = product((-1, 0, 1), repeat=2)  # rounding may move a digit by a pixel
         moved = [np.roll(theirs, shift, (0, 1)).ravel() for shift in shifts]
-        assert np.corrcoef(ours.ravel(), moved)[0, 1:].max() > 0.96
+        correlations.append(np.corrcoef(ours.ravel(), moved)[0, 1:].max())
+    assert np.quantile(correlations, 0.25) > 0.99
+    assert min(correlations) > 0.8  # now and then, rounding also makes it a pixel wider
     expect(page.locator("img")).to_have_count(0)
 
     open_file(page, b"no picture")

@@ -9,6 +9,7 @@ from drawing import draw, placed
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
+from PIL import ImageDraw
 from scenes import TABLES, Writer, stacked, table
 
 from mnist_cnn.cli.tables import cell_text
@@ -37,9 +38,9 @@ def test_generated_tables(shipped, mnist):
         if list(map(len, read)) == list(map(len, truth)):
             shapes += 1
             pairs += zip(chain(*read), chain(*truth), strict=True)
-    assert shapes >= 19
-    assert sum(text in (wanted, f"{wanted}?") for text, wanted in pairs) > 0.92 * len(pairs)
-    assert sum(text == wanted for text, wanted in pairs) > 0.9 * len(pairs)  # and sure
+    assert shapes == 20
+    assert sum(text in (wanted, f"{wanted}?") for text, wanted in pairs) > 0.98 * len(pairs)
+    assert sum(text == wanted for text, wanted in pairs) > 0.94 * len(pairs)  # and sure
     assert sum(text != wanted and "?" not in text for text, wanted in pairs) <= 0.01 * len(pairs)
 
 
@@ -106,3 +107,12 @@ def test_a_workbook_changes_no_reading_and_runs_no_text(tmp_path_factory, text):
         assert f"{reading.value:.{decimals}f}" == text.replace(",", ".") or reading.value == 0
     else:
         assert (reading.value, reading.data_type) == (text, "s")
+
+
+def test_the_gap_between_two_strips_of_boxes_is_no_row(shipped):
+    picture = placed(draw("", 40, gap=0), (400, 480), (0, 0))
+    for top in (30, 180, 330):
+        for left, digit in zip((50, 150, 250), "258", strict=True):
+            picture.paste(draw(digit, 40, margin=0.1), (left + 30, top + 15))
+            ImageDraw.Draw(picture).rectangle([left, top, left + 100, top + 80], None, "black", 2)
+    assert [[cell.text for cell in row] for row in shipped.read_table(picture)] == [list("258")] * 3

@@ -15,7 +15,7 @@ from mnist_cnn.handwriting.splitting import TOUCHING
 Window = tuple[slice, ...]  # some rows and columns of a view
 NEIGHBOURS = np.ones((3, 3, 1))  # a cell and the eight around it, on one heat map
 FULL_PEAK = 0.7  # what the chances around a clear centre add up to, at least
-FAINT_INK, MAYBE_INK = 0.08, 0.25  # levels on the map of clean ink
+FAINT_INK, MAYBE_INK = 0.15, 0.25  # levels on the map of clean ink
 FARTHEST_VOTE = 9  # pixels from a centre
 LEAST_STRAY_INK = 20  # pixels
 DARKNESS = 0.1  # keeps grain in the dark from counting as contrast
@@ -34,7 +34,7 @@ def decode(maps: Maps, view: View) -> list[Character]:
     """The characters in a view, and those that may be there."""
     peaks = find_peaks(maps)
     owners = owners_of_ink(maps, peaks)
-    windows = ndimage.find_objects(owners, max_label=len(peaks))
+    windows = ndimage.find_objects(owners * (maps.ink > LIKELY), max_label=len(peaks))
     characters = []
     for number, peak in enumerate(peaks, start=1):
         window = windows[number - 1] or _window_around(peak)

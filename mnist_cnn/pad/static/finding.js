@@ -5,6 +5,7 @@ import { at, boxAround, centred, cropped, largest, plane, scaled } from "./plane
 const [STRIDE, BEST_SIZE, GOOD_SIZES, SIZE_TOLERANCE] = [4, 30, [19, 52], 0.6]; // pixels in a view
 const [STEP, MOST_PIXELS, MOST_ENLARGED] = [1.6, 130_000, 4];
 const [MAYBE, WORTH_A_DOUBT, LIKELY, FULL_PEAK] = [0.12, 0.25, 0.5, 0.7];
+const FAINT_INK = 0.15;
 const NOTICEABLE = 0.04; // how much ink differs from a plain background
 const PLAIN_SHARE = 0.7; // of the picture's edge that must have the paper's colour. A stroke may touch it
 const SPECK = 0.15; // of the writing's size
@@ -104,7 +105,7 @@ function decode(maps, view, labels) {
   }
   const likely = found.filter(({ presence }) => presence > LIKELY);
   const owners = plane(view.width, view.height, (x, y) => {
-    if (maps.ink[y * view.width + x] < 0.08) return -1;
+    if (maps.ink[y * view.width + x] < FAINT_INK) return -1;
     const i = 2 * ((y >> 1) * (view.width / 2) + (x >> 1));
     const [voteX, voteY] = [x + STRIDE * maps.offsets[i], y + STRIDE * maps.offsets[i + 1]];
     const distances = likely.map((peak) => Math.hypot(peak.x - voteX, peak.y - voteY));
@@ -112,7 +113,8 @@ function decode(maps, view, labels) {
   });
   likely.forEach((peak, number) => {
     const ink = { ...owners, values: owners.values.map((owner, i) => (owner === number ? maps.ink[i] : 0)) };
-    if (largest(ink) > LIKELY) peak.ink = ink;
+    const box = boxAround(ink, (value) => value > LIKELY);
+    if (box) peak.ink = cropped(ink, box);
   });
   return found;
 }

@@ -13,6 +13,7 @@ from scipy.special import log_softmax, softmax
 
 from mnist_cnn.cli.startup import import_tensorflow
 from mnist_cnn.data.dataset import Dataset, Examples
+from mnist_cnn.data.harder import harder_part
 from mnist_cnn.data.mnist import load_mnist
 from mnist_cnn.training.batches import make_batch
 from mnist_cnn.training.recipes import RECIPES, Recipe, make_recipe
@@ -32,6 +33,7 @@ LADDER = {
         "beta1",
         "weight_decay",
     ],
+    "the harder half of each class": ["hardest"],
 }
 
 
@@ -45,6 +47,7 @@ def validate(name: str, recipe: Recipe, network: str = "lecture", seed: int = 0)
 
     digits = load_mnist().train
     train, validation = digits.split(digits.held_out(1 / 6, seed=0))
+    train = harder_part(train, recipe.hardest)
     model = Model(Design(network), recipe.he_init, seed)
     trainer = Trainer(model, recipe)
     with open_session(model.graph) as session:

@@ -11,8 +11,10 @@ from conftest import ROOT, needs
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage, optimize, special
+from scipy.spatial.distance import cdist
 
 from mnist_cnn.data.distortions import change_pen, distort, sample
+from mnist_cnn.data.harder import harder_part
 from mnist_cnn.data.styles import add_styles
 from mnist_cnn.graphs import speed
 from mnist_cnn.graphs.sessions import open_session
@@ -179,3 +181,29 @@ def test_the_quick_gradient_of_a_product_is_tensorflows_own(flips):
     matrices = rng.normal(size=(3, 5)), rng.normal(size=(5, 4))
     ours, theirs = gradients({"MatMul": "QuickMatMul"}, *matrices), gradients({}, *matrices)
     assert all(np.allclose(a, b) for a, b in zip(ours, theirs, strict=True))
+
+
+def test_the_harder_half_of_each_class(mnist):
+    """SciPy's distances are the reference."""
+    examples = mnist.train.take(slice(4000))
+    kept = harder_part(examples, 0.5)
+    assert np.array_equal(np.bincount(kept.labels), (np.bincount(examples.labels) + 1) // 2)
+    averages = [examples.images[examples.labels == n].mean(axis=0).ravel() for n in range(10)]
+
+    def margins_of_sevens(some):
+        sevens = some.images[some.labels == 7].reshape(-1, 784)
+        distances = cdist(sevens, averages, "sqeuclidean")
+        return np.sort(np.delete(distances, 7, axis=1).min(axis=1) - distances[:, 7])
+
+    ours = margins_of_sevens(kept)
+    assert np.allclose(ours, margins_of_sevens(examples)[: len(ours)])
+
+
+def test_only_a_short_run_on_mnist_itself_is_given_the_harder_half(here, small):
+    def pictures(**choices):
+        return len(make_plan({"recipe": "quick", **choices}).data.train)
+
+    assert pictures() == pytest.approx(29_000, abs=10)
+    assert pictures(steps=1000) == pytest.approx(58_000, abs=10)
+    own = {"data": small, "digits": True, "steps": 1}
+    assert pictures(**own) == pictures(**own, recipe="plain") > 1700

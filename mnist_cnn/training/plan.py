@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from mnist_cnn.data.dataset import Dataset
+from mnist_cnn.data.harder import harder_part
 from mnist_cnn.data.sources import load_data, names_picture_files
 from mnist_cnn.data.splitting import with_only, with_validation
 from mnist_cnn.errors import InputError
@@ -48,10 +49,19 @@ def make_plan(choices: Choices, root: Path = Path("checkpoints")) -> Plan:
     plan = _resumed_plan(choices, folder) if resume else _new_plan(choices, folder, root)
     if plan.recipe.mirror and plan.record.design.digits:
         raise InputError("`mirror` would turn digits into other things; leave it out")
-    data = with_validation(plan.data, plan.recipe.validation, plan.record.seed)
-    if plan.recipe.examples:
-        data = with_only(plan.recipe.examples, data, plan.record.seed)
-    return replace(plan, data=data)
+    return replace(plan, data=_to_learn_from(plan.data, plan.recipe, plan.record))
+
+
+def _to_learn_from(data: Dataset, recipe: Recipe, record: Record) -> Dataset:
+    """Set the validation part aside, and then leave out what the recipe has no use for."""
+    data = with_validation(data, recipe.validation, record.seed)
+    if recipe.examples:
+        return with_only(recipe.examples, data, record.seed)
+    if record.data:  # the user's own, whose labels may be wrong
+        return data
+    there_is_time_for = recipe.steps * recipe.batch_size / len(data.train)
+    share = max(recipe.hardest, there_is_time_for)
+    return replace(data, train=harder_part(data.train, share))
 
 
 def folder_for(choices: Choices, root: Path, is_saved: bool) -> Path:

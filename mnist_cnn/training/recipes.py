@@ -33,6 +33,7 @@ class Recipe:
     mirror: bool = False
     validation: float = 0.0  # share of the training pictures that is held out, at most 2,000
     examples: int | None = None  # train on only so many of the rest
+    hardest: float = 1.0  # a short run on MNIST may see only this share of it: see data/harder.py
 
     def rate_at(self, step: int) -> float:
         return rate_at(step, self.steps, self.learning_rate, self.warm_up)
@@ -79,6 +80,7 @@ RECIPES = {
             weight_decay=0.5,
             label_smoothing=0.15,
             distortion=0.45,
+            hardest=0.5,
         ),
         "tune": replace(FOR_DIGITS, steps=120, learning_rate=2e-4, warm_up=0.2, distortion=0.6),
     },

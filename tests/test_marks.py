@@ -15,7 +15,13 @@ from test_homework import solution
 from lessons.marking.class_list import Student, read_class_list, students_named
 from lessons.marking.owners import find_submissions
 
-CLASS = "姓名,学号\n李明,2027001\n李明明,2027002\nAnna Müller,2027003.0\nWei Li,2027004\nWei Li,2027005\n"
+CLASS = """姓名,学号
+李明,2027001
+李明明,2027002
+Anna Müller,2027003.0
+Wei Li,2027004
+Wei Li,2027005
+"""
 
 
 @pytest.fixture

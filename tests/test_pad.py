@@ -473,8 +473,10 @@ def test_teach_it(page, home):
     screenshot(page, "taught")
     assert len(list(home.glob("my_digits/7/*.png"))) == 3
 
-    for _ in range(3):
+    settle(page)  # the new model's examples are listed afresh
+    for left in (2, 1, 0):
         page.get_by_role("button", name="Remove this 7").first.press("Space")
+        expect(page.locator("#examples img")).to_have_count(left)
         settle(page)
     press(page, "Train on them")
     expect(page.locator("#model")).to_contain_text("small")

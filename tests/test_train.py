@@ -381,9 +381,10 @@ tf.logging.warning("a real warning")
 
 
 @pytest.mark.slow
-def test_windows_deprecation_warnings_are_hidden_and_no_others():
+def test_windows_deprecation_warnings_are_hidden_and_no_others(tmp_path):
     def log_of(code):
-        command = [sys.executable, "-c", code]
+        (tmp_path / "a.py").write_text(code, encoding="utf-8")
+        command = [sys.executable, tmp_path / "a.py"]
         return subprocess.run(command, env=ENVIRONMENT, capture_output=True, check=True).stderr
 
     assert b"is deprecated" in log_of(AS_ON_WINDOWS.replace("import mnist_cnn", ""))

@@ -17,6 +17,7 @@ from mnist_cnn.reading.roles import Role
 from mnist_cnn.reading.ruling import find_ruled_lines
 
 Table = list[list[Answer | None]]  # None is an empty cell
+Band = tuple[float, float]  # the y of two ruled lines that follow each other
 BLANK_ROW = 0.6, 1.6  # its least and its greatest height, where a written row's is 1
 
 
@@ -51,7 +52,8 @@ def with_blank_rows(page: Page) -> dict[float, Line]:
     written_at = np.array([character.x for character in characters])
     rules = find_ruled_lines(xs, ys, written_at, size_of(characters))
 
-    written, blank = [], []
+    written: list[Band] = []
+    blank: list[Band] = []
     for top, bottom in pairwise(rules):
         has_writing = any(top < middle < bottom for middle in rows)
         (written if has_writing else blank).append((top, bottom))

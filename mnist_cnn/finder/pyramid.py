@@ -33,6 +33,7 @@ CLOSE_UP_PIXELS = 6_000_000  # and of a part with small writing
 # The writing's size in a view, in pixels:
 TOO_SMALL = 22  # it gets a close-up,
 CLOSE_UP_SIZE = 28  # in which it is this tall
+NEARLY_READ = 21  # unless most of it is this tall. Then it is only the smallest of larger writing
 MOST_CLOSE_UPS = 4
 AROUND = 3.5  # digit heights that a close-up takes in around the writing: a blank row, at least
 LEAST_WRITING = 0.3  # square digit heights; less is not worth a look
@@ -92,6 +93,8 @@ def close_up(picture: Picture, last: Level) -> View | None:
     if _amount(sizes) < LEAST_WRITING:
         return None
     usual, large = np.quantile(sizes, [0.5, 0.9])
+    if usual > NEARLY_READ:
+        return None
     zoom = min(CLOSE_UP_SIZE / usual, READABLE[1] / large)  # no size may be leapt over
 
     last_scale = last.view.scale

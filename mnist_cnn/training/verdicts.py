@@ -53,8 +53,6 @@ def summary_of(group: Group) -> str:
 
 def verdict_between(groups: list[Group]) -> str:
     """One sentence on the best of several groups, each of two runs or more."""
-    from scipy.stats import ttest_ind  # SciPy loads slowly
-
     best, *others = sorted(groups, key=lambda group: -fmean(_scores(group)))
     best_name, best_record = next(iter(best.items()))
     best_mean = fmean(_scores(best))
@@ -63,14 +61,23 @@ def verdict_between(groups: list[Group]) -> str:
         name, record = next(iter(other.items()))
         mean = fmean(_scores(other))
         gap = f"{100 * (best_mean - mean):.2f} points"
-        is_seed_noise = ttest_ind(_scores(best), _scores(other), equal_var=False).pvalue > BY_CHANCE
         if record.data != best_record.data and _test_part(record) != _test_part(best_record):
             clauses.append(f"cannot be compared with {name}, which has other test pictures")
-        elif is_seed_noise or _is_test_noise(mean, best_mean, record):
+        elif _is_seed_noise(best, other) or _is_test_noise(mean, best_mean, record):
             clauses.append(f"leads {name} by {gap}, which is within the noise")
         else:
             clauses.append(f"is better than {name} by {gap}, which is more than noise")
     return f"Verdict: {best_name} {'; it '.join(clauses)}."
+
+
+def _is_seed_noise(first: Group, second: Group) -> bool:
+    """Whether other seeds could well have closed the gap between the two means."""
+    from scipy.stats import ttest_ind_from_stats  # SciPy loads slowly
+
+    facts: list[float] = []
+    for scores in (_scores(first), _scores(second)):
+        facts += [fmean(scores), stdev(scores), len(scores)]
+    return ttest_ind_from_stats(*facts, equal_var=False).pvalue > BY_CHANCE
 
 
 def _is_test_noise(score: float, better: float, record: Record) -> bool:

@@ -11,7 +11,7 @@ from PIL import ImageDraw
 
 from mnist_cnn.finder import pyramid
 from mnist_cnn.finder.characters import Character
-from mnist_cnn.finder.labels import BEST_SIZE, LETTER
+from mnist_cnn.finder.labels import BEST_SIZE, LETTER, SYMBOL
 from mnist_cnn.finder.marks import find_marks, unread_marks
 from mnist_cnn.finder.search import search, without_clutter
 from mnist_cnn.finder.suppression import (
@@ -102,6 +102,12 @@ def test_specks_are_dropped_and_a_clear_small_digit_is_read_or_doubted():
     speck = character("1", 200, size=4)
     assert without_clutter([main, small, speck], is_plain=True) == ([main, small], [])
     assert without_clutter([main, small, speck], is_plain=False) == ([main], [small])
+
+
+def test_a_shadow_that_towers_over_the_writing_is_doubted_and_hides_nothing():
+    shadow, digit = character(SYMBOL, 0, size=1000), character("4", 900)
+    assert without_clutter([shadow, digit], is_plain=False) == ([digit], [shadow])
+    assert without_clutter([shadow], is_plain=False) == ([shadow], [])
 
 
 def test_a_mark_that_no_character_covers_is_reported_and_a_photo_has_no_marks():

@@ -20,6 +20,7 @@ from mnist_cnn.finder.suppression import non_maximum_suppression, prominence, wi
 from mnist_cnn.finder.views import Picture, first_view
 
 # Prominence, where the main writing's is 1:
+TOWERING = 30  # only a shape that is no writing can have more than 1
 WORTH_READING = 0.08
 WORTH_A_THOUGHT = 0.005  # if it is a clear digit
 GOOD_SIZES = 23, 50  # pixels. Writing of these sizes needs no other level
@@ -74,7 +75,9 @@ def without_clutter(
     characters: list[Character] = []
     unread: list[Character] = []
     for character, share in zip(found, prominence(found), strict=True):
-        if share >= WORTH_READING:
+        if share >= TOWERING:
+            is_read = False
+        elif share >= WORTH_READING:
             is_read = character.is_likely
         elif share >= WORTH_A_THOUGHT and character.is_clear_digit:
             is_read = is_plain  # on a photo, it may show through from the back

@@ -9,8 +9,8 @@ from collections import Counter
 
 import numpy as np
 
-from mnist_cnn.finder.characters import Character
-from mnist_cnn.finder.labels import BEST_SIZE
+from mnist_cnn.finder.characters import LIKELY, Character
+from mnist_cnn.finder.labels import BEST_SIZE, SYMBOL
 
 SIZE_TOLERANCE = 0.6  # the width of a bell curve around the best size, in the size's logarithm
 LIKING_FOR_LARGE = 0.15  # a whole character should beat a part of it
@@ -99,7 +99,10 @@ def prominence(characters: list[Character]) -> np.ndarray:
         if not character.is_small_sign:  # a small sign always looks pale
             is_same_kind &= _are_alike(contrasts, character.contrast, SAME_CONTRAST)
         totals[at] = weights[is_same_kind].sum()
-    return totals / totals.max() if totals.any() else np.ones(len(characters))
+    # From afar, a shadow's edge is a huge symbol. That must not make all else look like specks.
+    is_writing = np.array([character.label != SYMBOL for character in characters], bool)
+    main = totals[is_writing & (clarities > LIKELY)].max(initial=0) or totals.max(initial=0)
+    return totals / main if main else np.ones(len(characters))
 
 
 def _are_alike(values: np.ndarray, value: float, factor: float) -> np.ndarray:

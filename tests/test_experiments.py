@@ -168,7 +168,8 @@ def test_a_run_that_diverges_keeps_its_curves(cli, here, small):
     cli("train", *flags, "--checkpoint=wild", "--learning_rate=50").refused("diverged")
     result = cli("compare", "good", "wild", "--output=a.svg")
     assert "diverged" in result.out.splitlines()[2]
-    assert "learning_rate=50" in (here / "a.svg").read_text(encoding="utf-8")
+    figure = (here / "a.svg").read_text(encoding="utf-8")
+    assert ("learning_rate=50" in figure, "<!-- 100 -->" in figure) == (True, True)
 
 
 CHANGES = {

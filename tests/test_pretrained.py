@@ -77,6 +77,8 @@ def test_its_features_are_timms(trained):
     timms = {893: 2.862, 1124: 2.7832, 781: 2.6979, 760: 2.6483, 814: 2.6078, 644: 2.5235}
     predictor = Predictor(trained)
     assert predictor.design.shape == (224, 224, 3)
+    assert predictor.model.parameters == trained.record.parameters > 2_200_000
+    assert predictor.model.frozen.shape[1] == 1280  # so that going on from it is quick too
     features = predictor.feature_maps(np.dstack(channels).astype(np.uint8))["average"]
     assert features[list(timms)] == pytest.approx(list(timms.values()), abs=2e-3)
     assert features.sum() == pytest.approx(208.294, abs=0.05)

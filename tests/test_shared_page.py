@@ -61,6 +61,7 @@ def test_it_answers_as_predict_does_and_centres_as_python_does(opened, here, shi
     expect(page.locator("#model")).to_contain_text(f"{record['test_accuracy']:.2%}")
     write(page, "3")
     expect(page.locator("#answer")).to_have_text("3")
+    expect(page.locator("#verdict")).not_to_contain_text("not sure")
     expect(page.locator("#layers canvas")).to_have_count(4)
     screenshot(page, "shared")
 
@@ -106,7 +107,8 @@ def test_it_is_right_or_not_sure(opened, mnist):
             open_file(page, saved(picture))
             if "not sure" not in page.inner_text("#verdict"):
                 sure.append((text, page.inner_text("#answer")))
-    assert len(sure) >= 3
+            elif scene == "mouse_digit":
+                pytest.fail(f"it is not sure of a plain {text}")
     assert [pair for pair in sure if pair[0] != pair[1]] == []
 
     rng = np.random.default_rng(0)

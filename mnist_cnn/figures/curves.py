@@ -31,6 +31,8 @@ def draw_curves(groups: dict[str, list[Curves]], path: Path) -> None:
         left.set(title="Loss", xlabel="step")
         if left.get_ylim()[1] > HIGH_LOSS:
             left.set(yscale="log", title="Loss, on a logarithmic axis")
+            left.yaxis.set_major_formatter("{x:,g}")  # the usual labels are formulas
+            left.yaxis.set_minor_formatter("")
         else:
             left.set_ylim(bottom=0)
         right.set(title="Accuracy", xlabel="step")

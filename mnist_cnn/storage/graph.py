@@ -88,7 +88,9 @@ def stored_network(content: bytes, shapes: dict[str, tuple[int, ...]] | None = N
         wanted = [f"{name}:0" for name in (*layers, SCORES)]
         *outputs, scores = tf.import_graph_def(graph, inputs, wanted, name="network")
         for name, output in zip(layers, outputs, strict=True):
-            remember(name.removeprefix(LAYER), output)
+            # Its node only gives a name to the tensor that the next layer really takes.
+            is_a_name = output.op.type == "Identity"
+            remember(name.removeprefix(LAYER), output.op.inputs[0] if is_a_name else output)
         if scores.shape[1:] != [classes]:
             raise InputError(f"its graph does not give scores for its record's {classes} classes")
         return scores

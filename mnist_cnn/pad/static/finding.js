@@ -41,7 +41,7 @@ export async function findCharacters(picture, runFinder, labels) {
 function resultOf({ found }, hasUnread, drawing) {
   const characters = found.filter(({ ink }) => ink).sort((a, b) => a.x - b.x);
   return {
-    characters: characters.map((character) => ({ ...character, image: centred(character.ink) })),
+    characters: characters.map((character) => ({ ...character, image: centred(cropped(character.ink, character.box)) })),
     hasUnread: hasUnread || characters.length < found.length,
     drawing,
   };
@@ -114,7 +114,7 @@ function decode(maps, view, labels) {
   likely.forEach((peak, number) => {
     const ink = { ...owners, values: owners.values.map((owner, i) => (owner === number ? maps.ink[i] : 0)) };
     const box = boxAround(ink, (value) => value > LIKELY);
-    if (box) peak.ink = cropped(ink, box);
+    if (box) Object.assign(peak, { ink, box });
   });
   return found;
 }

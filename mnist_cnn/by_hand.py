@@ -66,3 +66,9 @@ def centre_of_mass(ink: np.ndarray) -> tuple[float, float]:
     row = float(ink.sum(axis=1) @ np.arange(ink.shape[0])) / mass
     column = float(ink.sum(axis=0) @ np.arange(ink.shape[1])) / mass
     return row, column
+
+
+def rotation(angle: float) -> np.ndarray:
+    """The 2x2 matrix that turns a point about the origin, by an angle in radians."""
+    cos, sin = np.cos(angle), np.sin(angle)
+    return np.array([[cos, -sin], [sin, cos]])

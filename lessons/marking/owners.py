@@ -97,7 +97,7 @@ def _is_a_bundle(path: Path, class_list: list[Student]) -> bool:
         else:
             with zipfile.ZipFile(path) as archive:
                 names = {part for name in archive.namelist() for part in name.split("/")[:2]}
-    except (*UNREADABLE, zipfile.BadZipFile):
+    except UNREADABLE:
         return False
     return any(_platforms_name(name) or _on_the_list(Path(name), class_list) for name in names)
 

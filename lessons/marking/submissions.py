@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 EXERCISES = Path(__file__).resolve().parent.parent / "exercises"
@@ -18,7 +19,16 @@ OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz")
 MOST_UNPACKED = 50 * 2**20  # bytes for each student
 MOST_FILES = 2000
 DEEPEST_ZIP = 2  # inside other ZIPs
-UNREADABLE = ValueError, KeyError, TypeError, OSError, RuntimeError, EOFError, zlib.error
+UNREADABLE = (
+    ValueError,
+    KeyError,
+    TypeError,
+    OSError,
+    RuntimeError,
+    EOFError,
+    zlib.error,
+    zipfile.BadZipFile,
+)
 
 
 @dataclass
@@ -46,7 +56,7 @@ class Submission:
                 self.notes.append(f"cannot open {path.name}: unpack it here, or ask for a ZIP")
             else:
                 self.notes.append(f"skipped {path.name}")
-        except (*UNREADABLE, zipfile.BadZipFile) as error:
+        except UNREADABLE as error:
             self.notes.append(f"skipped {path.name}: {error}")
 
     def answer_to(self, exercise: str) -> list[Path]:
@@ -115,6 +125,7 @@ def exercise_in(file_name: str) -> str | None:
     return next((name for name in NAMES if name in plain), None)
 
 
+@cache
 def function_of(exercise: str) -> str:
     source = (EXERCISES / f"{exercise}.py").read_text(encoding="utf-8")
     return re.findall(r"^def (\w+)", source, re.MULTILINE)[0]

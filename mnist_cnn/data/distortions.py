@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from mnist_cnn.by_hand import rotation
+
 # The most that each change to a digit can be, at a strength of 1.
 TURN = 0.2  # radians
 SLANT = 0.2
@@ -95,8 +97,7 @@ def distort_photo(image: np.ndarray, strength: float, rng: np.random.Generator) 
 
     # An affine map says where in the old picture each pixel of the new one lies.
     angle, zoom = up_to(PHOTO_TURN), 1 + up_to(PHOTO_ZOOM)
-    cos, sin = np.cos(angle), np.sin(angle)
-    turn = zoom * np.array([[cos, -sin], [sin, cos]])
+    turn = zoom * rotation(angle)
     middle = np.array([width, height]) / 2
     shift = 2 * middle * up_to(PHOTO_SHIFT, 2)
     corner = margin + middle + shift - turn @ middle

@@ -37,10 +37,11 @@ def decode(maps: Maps, view: View) -> list[Character]:
     windows = ndimage.find_objects(owners * (maps.ink > LIKELY), max_label=len(peaks))
     characters = []
     for number, peak in enumerate(peaks, start=1):
-        window = windows[number - 1] or _window_around(peak)
-        ink = maps.ink[window] * (owners[window] == number)
-        if ink.max() <= LIKELY:  # without ink there is nothing to read
+        window = windows[number - 1]
+        if window is None:  # without ink there is nothing to read
+            window = _window_around(peak)
             peak = peak._replace(presence=min(peak.presence, LIKELY))
+        ink = maps.ink[window] * (owners[window] == number)
         characters.append(_character(peak, window, ink, maps, view))
     return characters + _stray_ink(maps, owners, view)
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image, ImageDraw
 
+from mnist_cnn.by_hand import rotation
 from mnist_cnn.finder.glyphs import Glyphs
 from mnist_cnn.finder.labels import READABLE, SMALLEST_NOTICED, UNREADABLE
 from mnist_cnn.finder.texts import Dice
@@ -20,7 +21,6 @@ from mnist_cnn.finder.training.drawing import (
     Placement,
     draw_character,
     draw_paths,
-    rotation,
 )
 from mnist_cnn.finder.training.sheet import Sheet
 from mnist_cnn.handwriting.ink import border_level

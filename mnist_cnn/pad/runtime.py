@@ -23,21 +23,7 @@ PATIENCE = 600  # seconds
 
 
 def runtime_files() -> dict[str, bytes]:
-    from platformdirs import user_cache_path  # it comes with the extra
-
-    cached = user_cache_path("mnist-cnn", appauthor=False) / PACKAGE
-    if Path(PACKAGE).is_file():  # as in a room without internet
-        cached = Path(PACKAGE)
-    content = cached.read_bytes() if cached.is_file() else b""
-    if hashlib.sha256(content).hexdigest() != SHA256:
-        if cached == Path(PACKAGE):
-            raise InputError(f"{PACKAGE} in this folder is cut off or changed")
-        content = _download()
-        if hashlib.sha256(content).hexdigest() != SHA256:
-            raise InputError(f"npm gave another {PACKAGE} than the one we checked")
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(cached, content)
-
+    content = _package()
     files, names = {}, {f"package/dist/{name}": part for part, name in PARTS.items()}
     with tarfile.open(fileobj=io.BytesIO(content), mode="r|gz") as archive:
         for member in archive:
@@ -52,6 +38,33 @@ def runtime_notices() -> str:
     """For the software inside it. The npm package lacks them, but the Python package has them."""
     notices = distribution("onnxruntime").locate_file("onnxruntime/ThirdPartyNotices.txt")
     return Path(str(notices)).read_text(encoding="utf-8")
+
+
+def _package() -> bytes:
+    """From the current folder, as in a room without internet, or from the cache, or from npm."""
+    from platformdirs import user_cache_path  # it comes with the extra
+
+    if Path(PACKAGE).is_file():
+        content = Path(PACKAGE).read_bytes()
+        if not _is_the_one_we_checked(content):
+            raise InputError(f"{PACKAGE} in this folder is cut off or changed")
+        return content
+
+    cached = user_cache_path("mnist-cnn", appauthor=False) / PACKAGE
+    content = cached.read_bytes() if cached.is_file() else b""
+    if _is_the_one_we_checked(content):
+        return content
+
+    content = _download()
+    if not _is_the_one_we_checked(content):
+        raise InputError(f"npm gave another {PACKAGE} than the one we checked")
+    cached.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(cached, content)
+    return content
+
+
+def _is_the_one_we_checked(content: bytes) -> bool:
+    return hashlib.sha256(content).hexdigest() == SHA256
 
 
 def _download() -> bytes:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
+from mnist_cnn.by_hand import rotation
+
 TILTS = np.radians(np.arange(-40, 40.1, 0.5))
 VOTERS = 60  # characters. More would take longer, and say the same
 LEAST_AGREEMENT = 1.5  # pairs that must be in line, before we believe in a tilt
@@ -62,8 +64,7 @@ def find_tilt(centres: np.ndarray, size: float) -> float:
 
 
 def turned_level(points: np.ndarray, tilt: float) -> np.ndarray:
-    cos, sin = np.cos(tilt), np.sin(tilt)
-    return points @ np.array([[cos, -sin], [sin, cos]])
+    return points @ rotation(tilt)
 
 
 def find_fan(along: np.ndarray, across: np.ndarray, size: float, steepest: float) -> Fan:

@@ -167,11 +167,13 @@ class Run:
 
     def closing_notes(self, command: report.Command) -> list[str]:
         """What to tell the student, once it has finished."""
+        test_accuracy, _ = self._after
+        has_frozen_layers = self.model.frozen is not None
         return [
             *report.before_and_after(self.record, self._after, self.plan.data.own_test),
             *report.overfitting(self.curves),
-            *report.pretrained_may_help(self.plan, self.model.frozen is not None, self.curves),
-            *report.replaced_model(self._after[0], self._previous, command),
+            *report.pretrained_may_help(self.plan, has_frozen_layers, self.curves),
+            *report.replaced_model(test_accuracy, self._previous, command),
         ]
 
     def _test(self, calibrate: bool = False) -> tuple[report.Accuracies, float]:

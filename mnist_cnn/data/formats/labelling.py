@@ -33,9 +33,10 @@ def labels_in(folder: Path) -> Labels:
     """They are empty, if the folder has no labelled pictures."""
     with errors_in(folder):
         check_classes([subfolder.name for subfolder in subfolders(folder)])
-    pictures = only_pictures(files_below(folder))
+    tables = label_files_for(folder)
+    pictures = only_pictures(files_below(folder)) if tables else []
     ways, unclear_files = [], []
-    for table in label_files_for(folder):
+    for table in tables:
         try:
             ways.append(limited_to(pictures, read_label_file(table)))
         except NoLabelColumn as error:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
+from mnist_cnn.by_hand import rotation
 from mnist_cnn.finder.glyphs import LEVELS_PER_PIXEL, UNIT
 from mnist_cnn.finder.labels import SMALL_SIGNS, UNREADABLE
 from mnist_cnn.finder.training.hand import Character
@@ -100,11 +101,6 @@ def draw_paths(
         points = SMOOTHING * placement.in_picture(path)
         canvas.line(points.ravel().tolist(), fill=255, width=max(1, round(SMOOTHING * nib)))
     return np.asarray(picture.reduce(SMOOTHING)) / np.float32(255)
-
-
-def rotation(angle: float) -> np.ndarray:
-    cos, sin = np.cos(angle), np.sin(angle)
-    return np.array([[cos, -sin], [sin, cos]])
 
 
 def _traced(distance: np.ndarray, nib: float) -> np.ndarray:

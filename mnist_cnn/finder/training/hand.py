@@ -103,17 +103,24 @@ class Hand:
             glyph, label = self._symbol(), SYMBOL
         else:
             glyph, label = self._letter(letter), LETTER if is_word else letter
+
+        # No two characters come out quite alike. Each of these is scaled by the hand's tremble.
+        off_the_line = dice.normal(0.05 * tremble)
+        stretch = dice.factor(0.08 * tremble)
+        extra_slant = dice.normal(0.05 * tremble)
+        turn = dice.normal(0.05 * tremble)
+        pressure = min(1, dice.factor(0.2 * tremble))
         return Character(
             glyph,
             label,
-            y=-glyph.rise * size + dice.normal(0.05 * tremble),
+            y=-glyph.rise * size + off_the_line,
             size=size,
-            width=size * self.width * dice.factor(0.08 * tremble),
+            width=size * self.width * stretch,
             height=size,
-            slant=self.slant + dice.normal(0.05 * tremble),
-            turn=dice.normal(0.05 * tremble),
+            slant=self.slant + extra_slant,
+            turn=turn,
             pen=min(self.pen, 0.11) if is_word else self.pen,
-            darkness=self.darkness * min(1, dice.factor(0.2 * tremble)),
+            darkness=self.darkness * pressure,
         )
 
     def _digit(self) -> tuple[Glyph, str]:
@@ -196,18 +203,30 @@ def any_hand(glyphs: Glyphs, dice: Dice, chance_of_print: float) -> Hand:
 
     widest_gap = dice.pick([0.3, 0.5, 1.2])
     any_pen = dice.pick([dice.spread(0.012, 0.24), dice.spread(0.04, 0.15)])
+    source = dice.weighted({"real": 8, "pen": 1, "font": 1})
+    is_cramped = dice.chance(0.25)
+    gap = dice.between(-0.18, 0.1) if is_cramped else dice.between(0.03, widest_gap)
+    keeps_the_glyphs_pen = dice.chance(0.22)
+    leans = dice.chance(0.3)
+    slant = dice.between(-0.15, 0.5) if leans else dice.normal(0.07)
+    has_a_usual_width = dice.chance(0.85)
+    width = dice.spread(0.7, 1.35) if has_a_usual_width else dice.spread(0.5, 1.7)
+    tremble = dice.spread(0.3, 1.9)
+    is_pale = dice.chance(0.1)
+    darkness = dice.spread(0.22, 1) if is_pale else 1
+    likes_bare_ones = dice.chance(0.05)
     return Hand(
         glyphs,
         dice,
         font,
-        source=dice.weighted({"real": 8, "pen": 1, "font": 1}),
-        gap=dice.between(-0.18, 0.1) if dice.chance(0.25) else dice.between(0.03, widest_gap),
-        pen=0 if dice.chance(0.22) else any_pen,
-        slant=dice.between(-0.15, 0.5) if dice.chance(0.3) else dice.normal(0.07),
-        width=dice.spread(0.7, 1.35) if dice.chance(0.85) else dice.spread(0.5, 1.7),
-        tremble=dice.spread(0.3, 1.9),
-        darkness=dice.spread(0.22, 1) if dice.chance(0.1) else 1,
-        bare_ones=0.4 if dice.chance(0.05) else 0.04,
+        source,
+        gap,
+        pen=0 if keeps_the_glyphs_pen else any_pen,
+        slant=slant,
+        width=width,
+        tremble=tremble,
+        darkness=darkness,
+        bare_ones=0.4 if likes_bare_ones else 0.04,
     )
 
 
